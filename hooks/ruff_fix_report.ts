@@ -1,0 +1,8 @@
+import type { Context } from "../lib/host/hook.ts";
+import type { Outcome } from "../lib/host/outcome.ts";
+import { fixAndReport } from "./after_edit.ts";
+
+/** Applies ruff's safe fixes and formatting to what an edit introduced, and reports what is left. */
+export default function ruffFixReport(context: Context): Promise<Outcome[]> {
+  return fixAndReport(context, "ruff-fix-report");
+}

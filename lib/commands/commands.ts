@@ -1,0 +1,99 @@
+import { parseArgs } from "@std/cli/parse-args";
+import deno from "../../deno.json" with { type: "json" };
+import type { Manifest } from "../host/hook.ts";
+import { print } from "../system/stdio.ts";
+import type { Command } from "./command.ts";
+
+interface Entry {
+  readonly name: string;
+  readonly operand?: string;
+  readonly summary: string;
+  /** Each flag, with the name of its value if it takes one, and what it does. */
+  readonly flags: Readonly<Record<string, string>>;
+  readonly load: () => Promise<Command>;
+}
+
+const SCOPES = {
+  project: "In .claude/settings.json, for the team, with tenter from PATH",
+  user: "In your own settings, for every project",
+  "dry-run": "Show what would change, and write nothing",
+};
+
+const COMMANDS: readonly Entry[] = [
+  {
+    name: "install",
+    summary: "Register the hooks, by default in .claude/settings.local.json",
+    flags: {
+      ...SCOPES,
+      "check-only": "No hook that rewrites files",
+      "with NAME": "Add a hook",
+      "without NAME": "Leave a hook out",
+    },
+    load: async () => (await import("./install.ts")).install,
+  },
+  {
+    name: "uninstall",
+    summary: "Remove the hooks again",
+    flags: SCOPES,
+    load: async () => (await import("./install.ts")).uninstall,
+  },
+];
+
+/** Runs a command for people, and returns its exit code. */
+export async function runCommand(args: readonly string[], manifest: Manifest): Promise<number> {
+  const entry = COMMANDS.find(({ name }) => name === args[0]);
+  const specs = Object.keys(entry?.flags ?? {}).map((flag) => flag.split(" "));
+  const valued = specs.filter((spec) => spec.length > 1).map(([name]) => name);
+  const switches = specs.filter((spec) => spec.length === 1).map(([name]) => name);
+  const flags: Record<string, unknown> = parseArgs([...args], {
+    boolean: [...switches, "help", "version"],
+    string: [...valued, "_"],
+    collect: valued,
+    alias: { h: "help", V: "version" },
+    unknown(arg: string) {
+      if (!arg.startsWith("-")) return true;
+      throw new Error(`Unknown flag ${arg}. See tenter --help`);
+    },
+  });
+  const [first, ...operands] = flags._ as string[];
+
+  if (flags.version) return print(`tenter ${deno.version} (Deno ${Deno.version.deno})`), 0;
+  if (flags.help || first === undefined || first === "help") return print(help(manifest, entry)), 0;
+  if (!entry) {
+    const unknown = [first, ...operands].find((word) => !manifest.hooks.some(({ name }) => name === word));
+    const problem = unknown
+      ? `Unknown subcommand "${unknown}"`
+      : `${first} reads a Claude Code event on stdin`;
+    throw new Error(`${problem}. See tenter --help`);
+  }
+  if (operands.length > (entry.operand ? 1 : 0)) {
+    throw new Error(`Unexpected argument "${operands.at(-1)}". See tenter --help`);
+  }
+  const values = (flag: string) => [flags[flag] ?? []].flat().map(String);
+  const empty = valued.find((flag) => values(flag).includes(""));
+  if (empty) throw new Error(`--${empty} needs a value`);
+  return await (await entry.load())({ operands, manifest, has: (flag) => flags[flag] === true, values });
+}
+
+function help(manifest: Manifest, only?: Entry): string {
+  const row = (left: string, right: string) => `  ${left.padEnd(22)}${right}`;
+  const commands = (only ? [only] : COMMANDS).flatMap(({ name, operand = "", summary, flags }) => [
+    row(`${name} ${operand}`, summary),
+    ...Object.entries(flags).map(([flag, meaning]) => row(`  --${flag}`, meaning)),
+  ]);
+  if (only) return commands.join("\n");
+  return [
+    "Tenter: Claude Code hooks in one binary.",
+    "",
+    "Usage: tenter COMMAND [FLAGS]",
+    "       tenter HOOK... < EVENT",
+    "",
+    "Commands:",
+    ...commands,
+    "",
+    "Hooks, which Claude Code runs:",
+    ...manifest.hooks.map(({ name, summary }) => row(name, summary)),
+    "",
+    "Config: .claude/tenter.jsonc, over ~/.claude/tenter.jsonc. TENTER_SKIP=HOOK,HOOK switches hooks off.",
+  ].join("\n");
+}

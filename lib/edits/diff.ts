@@ -1,0 +1,75 @@
+import { diffArrays } from "diff";
+import { Unavailable } from "../system/unavailable.ts";
+
+/** Old lines `from` to `to` became new lines `start` to `end`. All count from 0, and ends are exclusive. */
+export interface Hunk {
+  readonly from: number;
+  readonly to: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Lines `from` to `to` of a text, to be replaced. */
+export interface Patch {
+  readonly from: number;
+  readonly to: number;
+  readonly text: string;
+}
+
+/** A text's lines, each with its ending. */
+export function linesOf(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+/** Where two lists of lines differ. */
+export function hunksOf(old: readonly string[], lines: readonly string[]): Hunk[] {
+  // The diff's time grows with the square of the differences. Lines that only one side has cannot match anyway.
+  const shared = (side: readonly string[], other: ReadonlySet<string>) =>
+    [...side.keys()].filter((i) => other.has(side[i]));
+  const [left, right] = [shared(old, new Set(lines)), shared(lines, new Set(old))];
+  const runs = diffArrays(left.map((i) => old[i]), right.map((i) => lines[i]), { timeout: 5000 });
+  if (!runs) throw new Unavailable("The two versions differ in too many places to compare");
+
+  const hunks: Hunk[] = [];
+  let [from, start, l, r] = [0, 0, 0, 0];
+  const match = (to: number, end: number) => {
+    if (to > from || end > start) hunks.push({ from, to, start, end });
+    [from, start] = [to + 1, end + 1];
+  };
+  for (const { count, added, removed } of runs) {
+    if (added) r += count;
+    else if (removed) l += count;
+    else for (let i = 0; i < count; i++) match(left[l++], right[r++]);
+  }
+  match(old.length, lines.length);
+  return hunks;
+}
+
+/** The patches that turn one text into another. */
+export function patchesOf(old: string, text: string): Patch[] {
+  const lines = linesOf(text);
+  return hunksOf(linesOf(old), lines).map(({ from, to, start, end }) => ({
+    from,
+    to,
+    text: lines.slice(start, end).join(""),
+  }));
+}
+
+/** A text with patches that are in order and do not overlap. */
+export function patched(text: string, patches: readonly Patch[]): string {
+  const lines = linesOf(text);
+  const parts = patches.map((patch, i) =>
+    lines.slice(patches[i - 1]?.to ?? 0, patch.from).join("") + patch.text
+  );
+  return parts.join("") + lines.slice(patches.at(-1)?.to ?? 0).join("");
+}
+
+/** The lines of `after`, counted from 0, that are not in `before`. */
+export function changedLines(before: string, after: string): Set<number> {
+  // A last line that only gains or loses its newline has not changed.
+  const changed = new Set<number>();
+  for (const { start, end } of hunksOf(before.split("\n"), after.split("\n"))) {
+    for (let line = start; line < end; line++) changed.add(line);
+  }
+  return changed;
+}

@@ -1,0 +1,126 @@
+// How much of a file's formatting is the change's business.
+import { mapLimited } from "../system/parallel.ts";
+import { isNotebook } from "../tools/notebook.ts";
+import { format, formatLines } from "../tools/requests.ts";
+import type { Source, Use } from "../tools/tool.ts";
+import type { Change } from "./change.ts";
+import { changedLines, linesOf, type Patch, patched, patchesOf } from "./diff.ts";
+
+/** "whole" covers files that were formatted or are new; "lines" adds the changed lines of the others. */
+export type Drift = "whole" | "lines";
+
+/** A range widens to its statement, and in an oddly indented file to its whole block. */
+const MAX_UNTOUCHED_LINES = 3;
+
+/** The patches that put right the formatting which a change is answerable for. */
+export async function driftOf(
+  { path, befores, after }: Change,
+  { use, drift }: { use: Use; drift: Drift },
+): Promise<{ whole: boolean; patches: Patch[] }> {
+  const source = { path, text: after };
+  const formatBefores = () => befores.map((text) => format(use, { path, text }));
+  if (use.tool.slowToStart) formatBefores();
+  const formatted = await format(use, source);
+  if (typeof formatted !== "string" || formatted === after) return { whole: true, patches: [] };
+
+  const earlier = await Promise.all(formatBefores());
+  // A gate does not hold a new file to a formatter that the project never asked for.
+  const expected = befores.length > 0 || use.configured || drift === "lines";
+  if (expected && earlier.every((text, index) => text === befores[index])) {
+    return { whole: true, patches: patchesOf(after, formatted) };
+  }
+  if (drift !== "lines" || !use.configured) return { whole: false, patches: [] };
+
+  const changed = changedLines(befores[0], after);
+  const pieces = piecesOf(after, formatted).filter((piece) =>
+    linesIn(piece).some((line) => changed.has(line))
+  );
+  const native = use.tool.formatLines && !isNotebook(path);
+  const groups = native ? await byRange(source, { use, changed, pieces }) : pieces.map((piece) => [piece]);
+  const untouched = (group: Patch[]) => group.flatMap(linesIn).filter((line) => !changed.has(line)).length;
+  const patches = apart(groups.filter((group) => untouched(group) <= MAX_UNTOUCHED_LINES));
+  if (native || patches.length === 0) return { whole: false, patches };
+
+  // Part of a formatter's work means the same as all of it only if it formats to the same text.
+  const kept = patches.filter((patch) => fitsIn(patch, { text: after, formatted, changed }));
+  const same = kept.length > 0 && await format(use, { path, text: patched(after, kept) }) === formatted;
+  return { whole: false, patches: same ? kept : [] };
+}
+
+function linesIn({ from, to }: Patch): number[] {
+  return Array.from({ length: to - from }, (_, offset) => from + offset);
+}
+
+/** Asks the formatter itself about each run of changed lines that it would touch. */
+function byRange(
+  source: Source,
+  { use, changed, pieces }: { use: Use; changed: ReadonlySet<number>; pieces: readonly Patch[] },
+): Promise<Patch[][]> {
+  const drifted = new Set(pieces.flatMap(linesIn));
+  const runs: number[][] = [];
+  for (const line of changed) {
+    if (changed.has(line - 1)) runs.at(-1)!.push(line);
+    else runs.push([line]);
+  }
+  return mapLimited(runs.filter((run) => run.some((line) => drifted.has(line))), async (run) => {
+    const result = await formatLines(source, { use, first: run[0] + 1, last: run.at(-1)! + 1 });
+    return typeof result === "string" ? patchesOf(source.text, result) : [];
+  });
+}
+
+/** The patches of those groups that overlap no earlier group. */
+function apart(groups: readonly Patch[][]): Patch[] {
+  const kept: Patch[] = [];
+  for (const group of groups) {
+    const last = kept.at(-1);
+    if (group.length > 0 && (!last || (group[0].from >= last.to && group[0].from > last.from))) {
+      kept.push(...group);
+    }
+  }
+  return kept;
+}
+
+/**
+ * Cuts a formatter's work into the smallest patches that stand alone. A formatter changes spaces, quotes and
+ * punctuation, so an old and a new line end together wherever both sides have had the same other characters.
+ */
+function piecesOf(text: string, formatted: string): Patch[] {
+  const lines = linesOf(text);
+  const weight = (line: string) => line.replace(/[\s'"\\(),;]/g, "").length;
+  return patchesOf(text, formatted).flatMap(({ from, to, text: replacement }) => {
+    const fresh = linesOf(replacement);
+    const pieces: Patch[] = [];
+    for (let [old, next] = [from, 0]; old < to || next < fresh.length;) {
+      const [first, start] = [old, next];
+      let balance = 0;
+      do {
+        if (next === fresh.length || (old < to && balance <= 0)) balance += weight(lines[old++]);
+        else balance -= weight(fresh[next++]);
+      } while (balance !== 0 && (old < to || next < fresh.length));
+      // A closing bracket or a blank line weighs nothing, and belongs to what it follows.
+      while (old < to && weight(lines[old]) === 0) old++;
+      while (next < fresh.length && weight(fresh[next]) === 0) next++;
+      // An insertion takes the line after it along, so that it can count as touching a changed line.
+      const anchor = first === old && first < lines.length && old === to ? lines[old] : "";
+      pieces.push({
+        from: first,
+        to: old + (anchor ? 1 : 0),
+        text: fresh.slice(start, next).join("") + anchor,
+      });
+    }
+    return pieces;
+  });
+}
+
+/** Whether a patch keeps its place among untouched neighbours that the formatter would indent otherwise. */
+function fitsIn(
+  patch: Patch,
+  { text, formatted, changed }: { text: string; formatted: string; changed: ReadonlySet<number> },
+): boolean {
+  const indentOf = (line: string) => /^[ \t]*/.exec(line)![0];
+  const lines = linesOf(text);
+  const indent = indentOf(lines[patch.from]);
+  if (indentOf(patch.text) === indent) return true;
+  const peer = lines.find((line, index) => !changed.has(index) && line.trim() && indentOf(line) === indent);
+  return peer === undefined || formatted.includes(`\n${indent}${/[\w$]+|\S/.exec(peer)![0]}`);
+}

@@ -1,0 +1,100 @@
+// Questions for git. None of them writes anything, not even the index's cache.
+import { memoized } from "../system/memoized.ts";
+import { failure, type Result, run } from "../system/process.ts";
+
+export interface Entry {
+  /** Relative to the root. An ignored folder or a nested repository ends with a slash. */
+  readonly path: string;
+  readonly kind: "tracked" | "unmerged" | "untracked" | "ignored";
+  /** Git's letters for the index against HEAD, and for the disk against the index; "." is unchanged. */
+  readonly staged: string;
+  readonly unstaged: string;
+  /** The object in the index, where that is a regular file. */
+  readonly blob?: string;
+}
+
+export interface Status {
+  /** Undefined before the first commit. */
+  readonly head?: string;
+  readonly branch?: string;
+  readonly upstream?: string;
+  readonly ahead: number;
+  readonly behind: number;
+  readonly entries: readonly Entry[];
+}
+
+/** Runs git in `cwd`. Exit codes above `tolerate` mean that it gave no answer. */
+export async function git(
+  cwd: string,
+  args: readonly string[],
+  { input, tolerate = 0 }: { input?: string; tolerate?: number } = {},
+): Promise<Result> {
+  // A partial clone would otherwise fetch the objects that it lacks.
+  const env = { GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0" };
+  const result = await run(["git", "--no-optional-locks", ...args], { cwd, input, env });
+  if (result.code > tolerate) throw failure(result);
+  return result;
+}
+
+/** The paths that `git ls-files` lists, relative to the repository's root. */
+export async function listFiles(cwd: string, args: readonly string[]): Promise<string[]> {
+  return (await git(cwd, ["ls-files", "-z", "--full-name", ...args])).stdout.split("\0").filter(Boolean);
+}
+
+/** Whether git ignores a file. Where git cannot say, it does not. */
+export async function isIgnored(root: string, path: string): Promise<boolean> {
+  const result = await git(root, ["check-ignore", "-q", "--", path], { tolerate: 1 }).catch(() => undefined);
+  return result?.code === 0;
+}
+
+/** The state of the working tree at `root`, asked once per process. */
+export const statusOf = memoized((root: string): Promise<Status> => status(root, []));
+
+/** The same, with the ignored files and folders too. */
+export const fullStatusOf = memoized((root: string): Promise<Status> => status(root, ["--ignored=matching"]));
+
+async function status(root: string, extra: readonly string[]): Promise<Status> {
+  const args = ["status", "--porcelain=v2", "-z", "--branch", "-uall", "--no-renames", ...extra];
+  const headers: Record<string, string> = {};
+  const entries: Entry[] = [];
+  for (const record of (await git(root, args)).stdout.split("\0")) {
+    const fields = record.split(" ");
+    const from = (index: number) => fields.slice(index).join(" ");
+    const [type, [staged, unstaged] = ""] = fields;
+    if (type === "#") headers[fields[1]] = from(2);
+    else if (type === "1") {
+      const blob = fields[4].startsWith("100") ? fields[7] : undefined;
+      entries.push({ path: from(8), kind: "tracked", staged, unstaged, blob });
+    } else if (type === "u") entries.push({ path: from(10), kind: "unmerged", staged, unstaged });
+    else if (type === "?" || type === "!") {
+      entries.push({
+        path: from(1),
+        kind: type === "?" ? "untracked" : "ignored",
+        staged: ".",
+        unstaged: type,
+      });
+    }
+  }
+  const [ahead = 0, behind = 0] = headers["branch.ab"]?.match(/\d+/g)?.map(Number) ?? [];
+  const named = (header: string) => (/^\((initial|detached)\)$/.test(header) ? undefined : header);
+  const [head, branch] = [named(headers["branch.oid"]), named(headers["branch.head"])];
+  return { head, branch, upstream: headers["branch.upstream"], ahead, behind, entries };
+}
+
+/** The content of objects such as `HEAD:app.py`, in one call; undefined for those that are not files. */
+export async function blobsOf(root: string, names: readonly string[]): Promise<(Uint8Array | undefined)[]> {
+  if (names.length === 0) return [];
+  // The batch has one name on each line, so a name with a newline is first turned into its object id.
+  const ids = await Promise.all(names.map(async (name) => {
+    if (!/[\r\n]/.test(name)) return name;
+    return (await git(root, ["rev-parse", "-q", "--verify", name], { tolerate: 1 })).stdout.trim();
+  }));
+  const { bytes } = await git(root, ["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
+  let offset = 0;
+  return ids.map(() => {
+    const end = bytes.indexOf(10, offset);
+    const header = /^[0-9a-f]+ (\w+) (\d+)$/.exec(new TextDecoder().decode(bytes.subarray(offset, end)));
+    offset = end + 1 + (header ? Number(header[2]) + 1 : 0);
+    return header?.[1] === "blob" ? bytes.subarray(end + 1, offset - 1) : undefined;
+  });
+}

@@ -1,0 +1,122 @@
+import { type HookName, isEnabled, loadConfigs } from "../config/config.ts";
+import { projectAt } from "../project/project.ts";
+import { stateOf } from "../store/state.ts";
+import { realPath } from "../system/files.ts";
+import { absolute } from "../system/paths.ts";
+import { readStdin } from "../system/stdio.ts";
+import { attempt, reasonOf, Unavailable } from "../system/unavailable.ts";
+import { commonFields, type Event, parseEvent } from "./event.ts";
+import type { Context, Handler, HookEntry, Manifest } from "./hook.ts";
+import { type Outcome, unchecked } from "./outcome.ts";
+import { type Reply, replyTo } from "./reply.ts";
+
+const LOGGED = {
+  block: "denied",
+  ask: "asked",
+  fixed: "fixed",
+  advise: "reported",
+  unchecked: "unchecked",
+} as const;
+
+/** Runs the named hooks on the event on stdin. */
+export async function dispatch(names: readonly string[], manifest: Manifest): Promise<Reply> {
+  const skipped = Deno.env.get("TENTER_SKIP")?.split(",").map((name) => name.trim()) ?? [];
+  const hooks = manifest.hooks.filter(({ name }) => names.includes(name) && !skipped.includes(name));
+  const handlers = manifest.handlers.filter((handler) =>
+    hooks.some(({ name }) => handler.hooks.includes(name))
+  );
+  try {
+    const input = readStdin();
+    if (hooks.length === 0) return replyTo("", []);
+    const event = parseEvent(input);
+    const eventName = typeof event.hook_event_name === "string" ? event.hook_event_name : handlers[0].event;
+    const matching = handlers.filter((handler) => handler.event === eventName && matches(handler, event));
+    const due = hooks.filter(({ name }) => matching.some((handler) => handler.hooks.includes(name)));
+    if (due.length === 0) return replyTo(eventName, []);
+    const context = await contextOf(event, { eventName, due });
+    const seconds = Math.max(...matching.map((handler) => handler.seconds));
+    return replyTo(eventName, await runHooks(context, { due, seconds }));
+  } catch (error) {
+    const guard = hooks.find(({ failure }) => failure === "block");
+    if (guard) return replyTo("PreToolUse", failed(guard, error));
+    return { stdout: "", stderr: `tenter: ${reasonOf(error)}`, code: 1 };
+  }
+}
+
+/** An event that lacks the field still reaches its hook, which says what is missing. */
+function matches({ matcher }: Handler, event: Event): boolean {
+  const subject = event.tool_name ?? event.source;
+  return !matcher || typeof subject !== "string" || matcher.split("|").includes(subject);
+}
+
+async function contextOf(
+  event: Event,
+  { eventName, due }: { eventName: string; due: readonly HookEntry[] },
+): Promise<Context> {
+  const common = commonFields(event);
+  const cwd = realPath(absolute("/", common.cwd ?? attempt(Deno.cwd) ?? "/"));
+  const project = projectAt(Deno.env.get("CLAUDE_PROJECT_DIR") || cwd);
+  const configs = await loadConfigs(project);
+  const active = due.map(({ name }) => name).filter((name) => isEnabled(configs, name));
+  return { event, eventName, cwd, project, configs, state: stateOf(common.conversation), active };
+}
+
+async function runHooks(
+  context: Context,
+  { due, seconds }: { due: readonly HookEntry[]; seconds: number },
+): Promise<Outcome[]> {
+  // Past its own timeout the client discards a hook's answer, so Tenter gives up first and says why.
+  const limit = Math.floor(seconds * 0.9);
+  const deadline = new Promise<never>((_, reject) => {
+    setTimeout(() => reject(new Unavailable(`It did not finish in ${limit} s`, "timeout")), limit * 1000);
+  });
+  const outcomes: Outcome[] = [];
+  for (const hook of due.filter(({ name }) => context.active.includes(name))) {
+    const run = hook.load().then(({ default: handle }) => handle(context, outcomes));
+    const own = await Promise.race([run, deadline]).catch((error) => failed(hook, error));
+    for (const outcome of [...(hook.failure === "silent" ? [] : configProblems(context)), ...own]) {
+      if (outcome.kind === "unchecked" && outcome.once && wasSaid(outcome.once, context)) continue;
+      outcomes.push(outcome);
+      await record(outcome, { context, hook: hook.name });
+    }
+  }
+  return outcomes;
+}
+
+/** At Stop only the person hears of a problem, so Claude is still told at the next chance. */
+function wasSaid(problem: string, { state, eventName }: Context): boolean {
+  if (eventName !== "Stop") return state.claim(["said", problem]) === "taken";
+  return state.get(["said", problem]) !== undefined || state.claim(["said at stop", problem]) === "taken";
+}
+
+function configProblems({ configs }: Context): Outcome[] {
+  return configs.problems.map(({ message }) => {
+    const text = `Tenter could not use its config: ${message}`;
+    return { kind: "unchecked", text, once: text, rule: "config", subject: message };
+  });
+}
+
+function failed({ name, failure }: HookEntry, error: unknown): Outcome[] {
+  if (failure === "silent") return [];
+  if (failure === "unchecked") return [unchecked(`this (${name})`, error)];
+  const text = `Tenter's ${name} could not judge this call, so it was stopped. ${reasonOf(error)}.`;
+  return [{ kind: "block", text, rule: "guard.failed", subject: reasonOf(error) }];
+}
+
+async function record(
+  outcome: Outcome,
+  { context, hook }: { context: Context; hook: HookName },
+): Promise<void> {
+  if (!("rule" in outcome) || !outcome.rule) return;
+  const { appendLog } = await import("../store/log.ts");
+  const action = outcome.kind === "block" && context.eventName !== "PreToolUse"
+    ? "reported"
+    : LOGGED[outcome.kind];
+  appendLog({
+    project: context.project.root,
+    hook,
+    action,
+    rule: outcome.rule,
+    subject: outcome.subject ?? "",
+  });
+}

@@ -1,0 +1,85 @@
+// Each schema names only the fields that its hooks use, and ignores the rest.
+import * as z from "zod/mini";
+import { attempt, Unavailable } from "../system/unavailable.ts";
+
+export type Event = Readonly<Record<string, unknown>>;
+
+const maybeText = () => z.optional(z.nullable(z.string()));
+
+/** Parses the text on stdin. */
+export function parseEvent(text: string): Event {
+  const event = attempt(() => JSON.parse(text));
+  if (typeof event !== "object" || event === null || Array.isArray(event)) {
+    throw new Unavailable("Expected a Claude Code hook event, a JSON object, on stdin");
+  }
+  return event;
+}
+
+function read<T extends z.core.$ZodLooseShape>(event: Event, shape: T) {
+  const result = z.object(shape).safeParse(event);
+  if (result.success) return result.data;
+  throw new Unavailable(`The event's ${result.error.issues[0].path.join(".")} is missing or malformed`);
+}
+
+/** The fields that every event has. */
+export function commonFields(event: Event): { conversation?: string; cwd?: string } {
+  const { session_id, cwd } = read(event, { session_id: maybeText(), cwd: maybeText() });
+  return { conversation: session_id || undefined, cwd: cwd || undefined };
+}
+
+/** A call of Bash, Monitor or PowerShell. A Monitor that watches a socket has no command. */
+export function shellCall(event: Event): { command: string; dialect: "bash" | "powershell" } {
+  const { tool_name } = read(event, { tool_name: z.string() });
+  const command = tool_name === "Monitor" ? z.optional(z.string()) : z.string();
+  const { tool_input } = read(event, { tool_input: z.object({ command }) });
+  return { command: tool_input.command ?? "", dialect: tool_name === "PowerShell" ? "powershell" : "bash" };
+}
+
+/** A call of Read, Edit, Write or NotebookEdit. */
+export function fileCall(event: Event): { tool: string; path: string; content?: string } {
+  const field = event.tool_name === "NotebookEdit" ? "notebook_path" : "file_path";
+  const tool_input = z.object({ [field]: z.string(), content: maybeText() });
+  const call = read(event, { tool_name: z.string(), tool_input });
+  return {
+    tool: call.tool_name,
+    path: call.tool_input[field]!,
+    content: call.tool_input.content ?? undefined,
+  };
+}
+
+/** A call of Grep. */
+export function grepCall(event: Event): { path?: string | null; glob?: string | null } {
+  return read(event, { tool_input: z.object({ path: maybeText(), glob: maybeText() }) }).tool_input;
+}
+
+/** What a finished edit replaced. */
+export function editResult(event: Event): { created: boolean; original?: string } {
+  const response = z.object({ type: maybeText(), originalFile: maybeText(), original_file: maybeText() });
+  const { tool_response: found } = read(event, { tool_response: z.optional(z.nullable(response)) });
+  return {
+    created: found?.type === "create",
+    original: found?.originalFile ?? found?.original_file ?? undefined,
+  };
+}
+
+/** Whether a prompt is a background task waking Claude, and not the person starting a turn. */
+export function isWakeUp(event: Event): boolean {
+  return read(event, { prompt: maybeText() }).prompt?.startsWith("<task-notification>") ?? false;
+}
+
+/** The end of a turn. */
+export function turnEnd(event: Event): { answer: string; continued: boolean; busy: boolean } {
+  const stop = read(event, {
+    last_assistant_message: maybeText(),
+    stop_hook_active: z.optional(z.boolean()),
+    background_tasks: z.optional(z.nullable(z.array(z.unknown()))),
+  });
+  const busy = Boolean(stop.background_tasks?.length);
+  return { answer: stop.last_assistant_message ?? "", continued: stop.stop_hook_active ?? false, busy };
+}
+
+/** A notification from the client. */
+export function notification(event: Event): { message: string; type?: string } {
+  const { message, notification_type } = read(event, { message: z.string(), notification_type: maybeText() });
+  return { message, type: notification_type ?? undefined };
+}

@@ -1,0 +1,50 @@
+import { stat } from "../system/files.ts";
+
+/** Samples, and files that only share a secret's name. */
+const HARMLESS =
+  /[._-](example|sample|template|tmpl|tpl|dist|defaults?|schema)\b[^/]*$|\/(example|sample|template)\.env$|\.(pub|md|[cm]?[jt]s|py|go|rs|rb|lock)$/;
+
+const ENV_FILE = /\/\.env(rc)?([._-][^/]*)?$|\/[^/.][^/]*\.env$|\/\.dev\.vars$/;
+
+const SECRETS = [
+  /\/id_(rsa|dsa|ecdsa|ed25519)[^/]*$/,
+  /\/\.ssh\/(?!known_hosts|authorized_keys|config|allowed_signers|agent)[^/]+$/,
+  /\/ssh_host_\w+_key$/,
+  /\.(key|p12|pfx|ppk|jks|keystore|kdbx)$/,
+  /\/[^/]*(key|priv|secret)[^/]*(?<!pub(lic)?[._-]?(key)?)\.pem$/,
+  /\/\.(netrc|git-credentials|pgpass|my\.cnf|pypirc|vault-token|s3cfg|boto)$|\/_netrc$/,
+  /\/\.aws\/(credentials|sso\/cache\/[^/]+)$/,
+  /\/\.kube\/config$|\/\.docker\/config\.json$|\/(gh|github cli)\/hosts\.yml$/,
+  /\/gcloud\/([^/]*(credentials|tokens)[^/]*|legacy_credentials\/.+)$|\/\.azure\/[^/]*token[^/]*$/,
+  /\/\.(cargo|gem)\/credentials(\.toml)?$|\/\.gnupg\/(private-keys-v1\.d\/.+|secring\.gpg)$/,
+  /\/\.?credentials(\.tfrc)?\.json$|\/(service[_-]?account|client_secret)[^/]*\.json$/,
+  /^(\/private)?\/etc\/g?shadow$|^\/proc\/[^/]+\/environ$/,
+];
+
+/** Whether a path names a file of environment variables, such as `.env.local`. */
+export function isEnvFile(path: string): boolean {
+  const name = path.toLowerCase();
+  // People also give that name to a virtual environment.
+  return ENV_FILE.test(name) && !HARMLESS.test(name) && !stat(path)?.isDirectory;
+}
+
+/** Whether a path names the environment of a live system. */
+export function isProductionEnv(path: string): boolean {
+  return isEnvFile(path) && /[/._-]prod(uction)?\b[^/]*$/i.test(path);
+}
+
+/** Whether a path names a file that holds keys or passwords. */
+export function isSecret(path: string): boolean {
+  const name = path.toLowerCase();
+  return isEnvFile(path) || (SECRETS.some((pattern) => pattern.test(name)) && !HARMLESS.test(name));
+}
+
+/** Whether a path names a folder that exists to hold secrets. */
+export function isSecretFolder(path: string): boolean {
+  return /\/(\.ssh|\.aws|\.gnupg|\.kube|\.azure|\.config\/(gcloud|gh))$/i.test(path);
+}
+
+/** Whether text holds a private key, whatever its file is called. */
+export function holdsPrivateKey(text: string): boolean {
+  return /^-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----\r?$/m.test(text);
+}

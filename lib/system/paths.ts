@@ -1,0 +1,66 @@
+// Inside Tenter a path is absolute and has forward slashes on every platform: `/a/b`, `C:/a/b`, `//host/share/a`.
+import { dirname, normalize } from "@std/path/posix";
+
+export type Platform = typeof Deno.build.os;
+
+export const PLATFORM: Platform = Deno.build.os;
+
+/** Turns Windows spellings (`c:\a`, `\\?\C:\a`, Git Bash's `/c/a`) into Tenter's; others stay as they are. */
+export function portable(path: string, os: Platform = PLATFORM): string {
+  if (os !== "windows") return path;
+  return path.replaceAll("\\", "/").replace(/^\/\/\?\/UNC/, "/").replace(/^\/\/\?\//, "")
+    .replace(/^(?:\/([a-z])|([a-z]):)(?:\/|$)/i, (_, bash, drive) => `${(bash ?? drive).toUpperCase()}:/`);
+}
+
+function volumeOf(path: string, os: Platform): string {
+  return (os === "windows" ? /^(?:\w:(?=\/)|\/\/[^/]+\/[^/]+)/ : /^[A-Z]:(?=\/)/i).exec(path)?.[0] ?? "";
+}
+
+/** Whether a path starts at a root or a drive. */
+export function isAbsolute(path: string, os: Platform = PLATFORM): boolean {
+  return /^(?:[A-Z]:)?\//i.test(portable(path, os));
+}
+
+/** Resolves `path` against the folder `base`, without looking at the disk. */
+export function absolute(base: string, path: string, os: Platform = PLATFORM): string {
+  const given = portable(path, os);
+  const joined = isAbsolute(given, os) ? given : `${base.replace(/\/$/, "")}/${given}`;
+  const volume = volumeOf(joined, os);
+  return volume + normalize(joined.slice(volume.length) || "/").replace(/(?<=.)\/$/, "");
+}
+
+/** The folder that holds a path. A root is its own parent. */
+export function parentOf(path: string, os: Platform = PLATFORM): string {
+  const volume = volumeOf(path, os);
+  return volume + dirname(path.slice(volume.length) || "/");
+}
+
+/** A folder and every folder above it, nearest first. */
+export function ancestry(folder: string): string[] {
+  const parent = parentOf(folder);
+  return parent === folder ? [folder] : [folder, ...ancestry(parent)];
+}
+
+/** A form in which two spellings of one path are equal: Windows and macOS ignore case. */
+export function comparable(path: string, os: Platform = PLATFORM): string {
+  return os === "windows" || os === "darwin" ? path.toLowerCase() : path;
+}
+
+/** `path` as seen from `folder`: "" for the folder itself, undefined if it lies elsewhere. */
+export function below(folder: string, path: string, os: Platform = PLATFORM): string | undefined {
+  const prefix = folder.endsWith("/") ? folder : `${folder}/`;
+  return comparable(`${path}/`, os).startsWith(comparable(prefix, os))
+    ? path.slice(prefix.length)
+    : undefined;
+}
+
+/** Whether `path` is `folder` or lies inside it. */
+export function contains(folder: string, path: string): boolean {
+  return below(folder, path) !== undefined;
+}
+
+/** A path for a message: relative where it lies below `cwd`, and quoted if it would break the line. */
+export function shown(path: string, cwd: string): string {
+  const short = below(cwd, path) || path;
+  return /\p{Cc}/u.test(short) ? JSON.stringify(short) : short;
+}

@@ -1,0 +1,157 @@
+import { basename } from "@std/path/posix";
+import { PLATFORM } from "./paths.ts";
+import { endTrees } from "./process_tree.ts";
+import { launch, which } from "./programs.ts";
+import { oneLine } from "./text.ts";
+import { attempt, reasonOf, Unavailable } from "./unavailable.ts";
+
+export interface RunOptions {
+  readonly cwd?: string;
+  readonly input?: string;
+  readonly env?: Readonly<Record<string, string>>;
+  readonly seconds?: number;
+  /** For a project's own tests and commands: only the end of the output is kept, and orphans are hunted down. */
+  readonly unruly?: boolean;
+}
+
+export interface Result {
+  readonly name: string;
+  readonly code: number;
+  readonly bytes: Uint8Array;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+const MAX_OUTPUT_MB = 64;
+const TAIL_BYTES = 1 << 20;
+const PIPE_GRACE_MS = 250;
+
+/** Variables that would colour a tool's output, divert it, or point git at another repository. */
+const UNSET = [
+  "FORCE_COLOR",
+  "CLICOLOR_FORCE",
+  "RUFF_OUTPUT_FILE",
+  "GIT_DIR",
+  "GIT_WORK_TREE",
+  "GIT_INDEX_FILE",
+];
+const SET = { NO_COLOR: "1", PYTHONDONTWRITEBYTECODE: "1", PYTHONUTF8: "1" };
+
+const running = new Set<number>();
+const exitTasks: (() => void)[] = [];
+let started = false;
+let orphansLikely = false;
+
+/** The one way to run a program: from an argument list, with closed stdin and a deadline. */
+export async function run(argv: readonly string[], options: RunOptions = {}): Promise<Result> {
+  const { seconds = 10, unruly = false } = options;
+  const name = basename(argv[0]);
+  const child = spawn(argv, options);
+  running.add(child.pid);
+  orphansLikely ||= unruly;
+  if (options.input !== undefined) {
+    const writer = child.stdin.getWriter();
+    // A tool may exit without reading; its exit code tells why.
+    writer.write(new TextEncoder().encode(options.input)).then(() => writer.close()).catch(() => {});
+  }
+
+  const { promise: stopped, reject: stop } = Promise.withResolvers<never>();
+  const flooded = () => stop(new Unavailable(`${name} printed more than ${MAX_OUTPUT_MB} MB`));
+  const [out, err] = [child.stdout, child.stderr].map((pipe) => collect(pipe, unruly ? undefined : flooded));
+  const overran = () => stop(new Unavailable(`${name} did not finish in ${Math.ceil(seconds)} s`, "timeout"));
+  let timer = setTimeout(overran, seconds * 1000);
+  try {
+    const { code, signal } = await Promise.race([child.status, stopped]);
+    running.delete(child.pid);
+    clearTimeout(timer);
+    // An orphan can hold the pipes open long after the program has ended.
+    const grace = new Promise((resolve) => (timer = setTimeout(resolve, PIPE_GRACE_MS, "held")));
+    if (await Promise.race([Promise.all([out.done, err.done]), grace, stopped]) === "held") {
+      orphansLikely = true;
+    }
+    if (signal && !unruly) throw new Unavailable(`${name} was ended by ${signal}`);
+    const bytes = out.bytes();
+    return { name, code, bytes, stdout: decode(bytes), stderr: decode(err.bytes()) };
+  } finally {
+    clearTimeout(timer);
+    if (running.delete(child.pid)) {
+      orphansLikely = true;
+      endTrees([child.pid]);
+    }
+  }
+}
+
+/** The error for a program that ended in a way that is no answer. */
+export function failure({ name, code, stderr, stdout }: Result): Unavailable {
+  return new Unavailable(`${name} failed (exit ${code}): ${oneLine(stderr || stdout, 300)}`, "setup");
+}
+
+/** Registers clean-up that must happen however the process ends. */
+export function atExit(task: () => void): void {
+  exitTasks.push(task);
+}
+
+/** Ends every child and what it left behind. Call it once, just before exiting. */
+export function endChildren(): void {
+  if (running.size > 0 || orphansLikely) endTrees([...running], { orphans: true });
+  else if (started && Deno.env.get("CLAUDE_PROJECT_DIR") && !Deno.stderr.isTerminal()) {
+    // Claude Code makes a hook the leader of its own group; any other caller has no group with our id.
+    attempt(() => Deno.kill(-Deno.pid, "SIGTERM"));
+  }
+  for (const task of exitTasks.splice(0)) attempt(task);
+}
+
+function spawn([name, ...rest]: readonly string[], { cwd, env, input }: RunOptions): Deno.ChildProcess {
+  if (!started) prepare();
+  const path = /[/\\]/.test(name) ? which(name, [cwd ?? Deno.cwd()]) : which(name);
+  if (!path) throw new Unavailable(`${name} was not found`, "setup");
+  const { program, ...how } = launch([path, ...rest]);
+  const stdin = input === undefined ? "null" : "piped";
+  try {
+    const options = {
+      ...how,
+      cwd,
+      env: { ...SET, ...env },
+      stdin,
+      stdout: "piped",
+      stderr: "piped",
+    } as const;
+    return new Deno.Command(program, options).spawn();
+  } catch (error) {
+    throw new Unavailable(`${name} could not be started: ${reasonOf(error)}`, "setup");
+  }
+}
+
+function prepare(): void {
+  started = true;
+  for (const name of UNSET) Deno.env.delete(name);
+  if (PLATFORM === "windows") return;
+  Deno.addSignalListener("SIGTERM", () => {
+    endChildren();
+    Deno.exit(143);
+  });
+}
+
+/** Gathers what a pipe delivers. Without `flooded`, only the tail is kept. */
+function collect(pipe: ReadableStream<Uint8Array>, flooded?: () => void) {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  const done = (async () => {
+    for await (const chunk of pipe) {
+      chunks.push(chunk);
+      size += chunk.length;
+      while (!flooded && size - chunks[0].length > TAIL_BYTES) size -= chunks.shift()!.length;
+      if (size > MAX_OUTPUT_MB << 20) return flooded?.();
+    }
+  })();
+  const bytes = () => {
+    const all = new Uint8Array(size);
+    chunks.reduce((offset, chunk) => (all.set(chunk, offset), offset + chunk.length), 0);
+    return all;
+  };
+  return { done, bytes };
+}
+
+function decode(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes);
+}

@@ -1,0 +1,65 @@
+// Callers ask about one text at a time. Questions asked together go to the tool in one run, and no text is
+// sent twice, so a commit of 200 files starts a linter as often as an edit of one.
+import { memoized } from "../system/memoized.ts";
+import { Unavailable } from "../system/unavailable.ts";
+import type { Finding, Formatted, Source, Use } from "./tool.ts";
+
+function batched<T>(
+  ask: (sources: readonly Source[], use: Use) => Promise<T[]>,
+): (use: Use, source: Source) => Promise<T> {
+  const answersFor = memoized((_: string) => new Map<string, Promise<T>>());
+  const waiting = new Map<string, { sources: Source[]; answers: Promise<T[]> }>();
+  return (use, source) => {
+    const key = [use.tool.name, use.folder, use.program].join("\0");
+    const known = answersFor(`${key}\0${source.path}`);
+    if (known.has(source.text)) return known.get(source.text)!;
+    if (!waiting.has(key)) {
+      const sources: Source[] = [];
+      waiting.set(key, {
+        sources,
+        answers: Promise.resolve().then(() => (waiting.delete(key), ask(sources, use))),
+      });
+    }
+    const { sources, answers } = waiting.get(key)!;
+    const index = sources.push(source) - 1;
+    const answer = answers.then(({ [index]: own }) => {
+      // A text that a formatter has produced is formatted.
+      if (typeof own === "string" && !known.has(own)) known.set(own, Promise.resolve(own));
+      return own;
+    });
+    // A question asked ahead of need may never be awaited.
+    answer.catch(() => {});
+    known.set(source.text, answer);
+    return answer;
+  };
+}
+
+/** A linter's findings for a text. */
+export const lint = batched<Finding[]>((sources, use) => use.tool.lint!(sources, use));
+
+/** A text as its formatter would have it. */
+export const format = batched<Formatted>(async (sources, use) =>
+  (await use.tool.format!(sources, use)).map((result, index) =>
+    trusted(result, { use, source: sources[index] })
+  )
+);
+
+/** Lines of a text as its formatter would have them. */
+export async function formatLines(
+  source: Source,
+  options: { use: Use; first: number; last: number },
+): Promise<Formatted> {
+  return trusted(await options.use.tool.formatLines!(source, options), { use: options.use, source });
+}
+
+/** Guards against a formatter that exits with 0 and prints something other than the source. */
+function trusted(result: Formatted, { use, source }: { use: Use; source: Source }): Formatted {
+  if (typeof result !== "string" || result === source.text) return result;
+  const wordsOf = (text: string) => new Set(text.toLowerCase().match(/[\p{L}_]{2,}/gu));
+  const [before, after] = [wordsOf(source.text), wordsOf(result)];
+  const lost = [...before].filter((word) => !after.has(word)).length;
+  if (lost > before.size / 2 || (result.trim() === "" && /\w/.test(source.text))) {
+    throw new Unavailable(`${use.tool.name} printed something other than the formatted file`, "setup");
+  }
+  return result.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+}

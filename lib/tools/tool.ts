@@ -1,0 +1,69 @@
+/** A text to check as if it were the file at `path`. It has LF line endings and no BOM. */
+export interface Source {
+  readonly path: string;
+  readonly text: string;
+}
+
+/** Lines and columns count from 1, and columns count code points. */
+export interface Position {
+  readonly line: number;
+  readonly column: number;
+}
+
+export interface TextEdit {
+  readonly start: Position;
+  readonly end: Position;
+  readonly text: string;
+}
+
+export interface Finding extends Position {
+  readonly tool: string;
+  readonly endLine: number;
+  readonly code: string;
+  readonly message: string;
+  readonly kind?: "syntax" | "unused-import";
+  /** An unused import that is known to have no side effect. */
+  readonly removable?: boolean;
+  /** Present when the tool has a safe fix; empty when only the tool itself can apply it. */
+  readonly fix?: readonly TextEdit[];
+}
+
+/** Formatted text, or the reason why the source does not parse. */
+export type Formatted = string | {
+  readonly syntax: string;
+  readonly line?: number;
+  readonly column?: number;
+};
+
+/** A tool as one part of a project uses it. */
+export interface Use {
+  readonly tool: Tool;
+  /** The folder to run it in. */
+  readonly folder: string;
+  /** The executable, or the folder of a Node package; undefined when it is not installed. */
+  readonly program?: string;
+  /** Whether the project's files name the tool. Ruff also serves projects that do not. */
+  readonly configured: boolean;
+}
+
+/** One external tool. It is given many sources at once, and answers for each in order. */
+export interface Tool {
+  readonly name: string;
+  /** Where and how the project uses the tool for a file, if it does. */
+  readonly use: (path: string) => Omit<Use, "tool"> | undefined;
+  /** Whether a tool that lints here also formats here. The first that says yes is the file's one formatter. */
+  readonly formats?: (path: string, use: Use) => boolean;
+  /** Starting it costs more than giving it a second text that may not be needed. */
+  readonly slowToStart?: true;
+  readonly lint?: (sources: readonly Source[], use: Use) => Promise<Finding[][]>;
+  /** Applies fixes that come without edits, for every finding with one of these codes. */
+  readonly fix?: (source: Source, options: { use: Use; codes: readonly string[] }) => Promise<string>;
+  readonly format?: (sources: readonly Source[], use: Use) => Promise<Formatted[]>;
+  /** Formats lines `first` to `last`, and as little else as it can. */
+  readonly formatLines?: (
+    source: Source,
+    options: { use: Use; first: number; last: number },
+  ) => Promise<Formatted>;
+  /** The command that formats a file, before the file's name. */
+  readonly formatCommand?: readonly string[];
+}

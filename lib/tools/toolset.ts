@@ -1,0 +1,56 @@
+import { type Configs, sectionOf } from "../config/config.ts";
+import { globRoot, isSelected } from "../config/selection.ts";
+import type { Project } from "../project/project.ts";
+import { memoized } from "../system/memoized.ts";
+import { biome } from "./biome.ts";
+import { black } from "./black.ts";
+import { customFormatter } from "./custom.ts";
+import { eslint } from "./eslint.ts";
+import { prettier } from "./prettier.ts";
+import { ruff } from "./ruff.ts";
+import type { Tool, Use } from "./tool.ts";
+
+/** Every tool. Where two could format a file, the earlier one does. */
+export const TOOLS: readonly Tool[] = [ruff, black, biome, prettier, eslint];
+
+/** The tools that serve one file. */
+export interface Toolset {
+  readonly linters: readonly Use[];
+  readonly formatter?: Use;
+}
+
+const customTool = memoized(customFormatter);
+
+/** Chooses a file's tools from the project's config files. A formatter in Tenter's config beats a detected one. */
+export async function toolsetOf(
+  path: string,
+  scope: { configs: Configs; project: Project },
+): Promise<Toolset> {
+  const uses = TOOLS.flatMap((tool) => {
+    const use = tool.use(path);
+    return use ? [{ ...use, tool }] : [];
+  });
+  const linters = uses.filter(({ tool }) => tool.lint);
+  const root = globRoot(path, scope);
+  for (const { include, command } of sectionOf(scope.configs, "format").formatters ?? []) {
+    if (!await isSelected(path, { include, root })) continue;
+    return {
+      linters,
+      formatter: { tool: customTool(command), folder: root, program: command[0], configured: true },
+    };
+  }
+  return {
+    linters,
+    formatter: uses.find((use) => use.tool.format && (use.tool.formats?.(path, use) ?? true)),
+  };
+}
+
+/** The part of a toolset that `keep` accepts. */
+export function only({ linters, formatter }: Toolset, keep: (use: Use) => boolean): Toolset {
+  return { linters: linters.filter(keep), formatter: formatter && keep(formatter) ? formatter : undefined };
+}
+
+/** Whether a toolset has nothing in it. */
+export function isEmpty({ linters, formatter }: Toolset): boolean {
+  return linters.length === 0 && !formatter;
+}
