@@ -1,0 +1,142 @@
+import assert from "node:assert/strict";
+import { assertSilent, POSIX, snapshot, spyOn, test } from "../support/test.ts";
+
+const format = (box, path, text) => box.hook("ruff-fix-report format", box.edit(path, text));
+const CONFIGS = {
+  prettier: { ".prettierrc": "{}", ".prettierignore": "web/skip.ts\n" },
+  biome: {
+    "biome.json":
+      '{ "formatter": { "indentStyle": "space" }, "files": { "includes": ["**", "!web/skip.ts"] } }',
+  },
+};
+
+for (const [tool, config] of Object.entries(CONFIGS)) {
+  const formats = (name, { path = "web/a.ts", before, after, result = after }) =>
+    test(`${tool}: ${name}`, async (box) => {
+      box.linkNodeModules();
+      box.commit({ ...config, ...(before && { [path]: before }) });
+      const event = box.edit(path, after);
+      const files = Object.keys(snapshot(box.root)).sort();
+      assertSilent(await box.hook("ruff-fix-report format", event));
+      assert.equal(box.read(path), result);
+      assert.deepEqual(Object.keys(snapshot(box.root)).sort(), files);
+    }, POSIX);
+
+  formats("a new file is formatted whole", {
+    after: "export const a = {b:'✔'}\n",
+    result: 'export const a = { b: "✔" };\n',
+  });
+  formats("an ignored file is left alone", { path: "web/skip.ts", after: "export const a = {b:1}\n" });
+  formats("CRLF and a BOM are kept", {
+    before: "\ufeffexport const a = 1;\r\n",
+    after: "\ufeffexport const a = 1;\r\nexport const b=2\r\n",
+    result: "\ufeffexport const a = 1;\r\nexport const b = 2;\r\n",
+  });
+  formats("untouched lines of an unformatted file stay", {
+    before: "export const a='x'\nexport const b='y'\nexport const c='z'\n",
+    after: "export const a='x'\nexport const b={new:[1,2]}\nexport const c='z'\n",
+    result: "export const a='x'\nexport const b = { new: [1, 2] };\nexport const c='z'\n",
+  });
+  formats("a changed line is not indented differently from its neighbours", {
+    before: "export function f() {\n    g(1);\n    g(2);\n}\n",
+    after: "export function f() {\n    g(1);\n    g(3);\n}\n",
+  });
+  formats("a just-added import stays", {
+    before: "export const a = 1;\n",
+    after: "import {b} from './b'\nexport const a = 1;\n",
+    result: 'import { b } from "./b";\nexport const a = 1;\n',
+  });
+
+  test(`${tool}: a syntax error is reported and the file is kept`, async (box) => {
+    box.linkNodeModules();
+    box.commit(config);
+    const { code, stderr } = await format(box, "a.ts", "export const a = 1;\nconst = ;\n");
+    assert.equal(code, 2);
+    assert.match(stderr, /^a\.ts:2:7: /);
+    assert.equal(box.read("a.ts"), "export const a = 1;\nconst = ;\n");
+  }, POSIX);
+
+  test(`${tool}: configured but not installed is not a pass`, async (box) => {
+    box.commit(config);
+    assert.match(
+      (await format(box, "a.ts", "let a=1\n")).context,
+      new RegExp(`could not check a\\.ts: ${tool} was not found`),
+    );
+  });
+}
+
+test("biome fixes and reports only what is new, without Node", async (box) => {
+  box.linkNodeModules("web");
+  box.commit({ "web/biome.json": "{}", "web/a.ts": "let a = 1;\ndebugger;\nexport { a };\n" });
+  const node = spyOn(box, "node");
+  const { stderr } = await format(
+    box,
+    "web/a.ts",
+    "let a = 1;\nlet b = 2;\ndebugger;\nexport { a };\nexport const c = b == a;\n",
+  );
+  assert.equal(
+    box.read("web/a.ts"),
+    "let a = 1;\nconst b = 2;\ndebugger;\nexport { a };\nexport const c = b == a;\n",
+  );
+  assert.match(stderr, /^web\/a\.ts:5:20: lint\/suspicious\/noDoubleEquals [^\n]*\n$/);
+  assert.deepEqual(node(), []);
+}, POSIX);
+
+test("with both configured, biome formats its languages and prettier the rest", async (box) => {
+  box.linkNodeModules();
+  box.commit({ "biome.json": "{}", ".prettierrc": '{ "singleQuote": true }' });
+  await format(box, "a.ts", "export const a='x'\n");
+  await format(box, "a.yaml", 'a:   "x"\n');
+  assert.deepEqual([box.read("a.ts"), box.read("a.yaml")], ['export const a = "x";\n', "a: 'x'\n"]);
+}, POSIX);
+
+test("an installed formatter that the project does not name is not run", async (box) => {
+  box.linkNodeModules();
+  assertSilent(await format(box, "a.ts", "let a=1\n"));
+  assert.equal(box.read("a.ts"), "let a=1\n");
+}, POSIX);
+
+test("black formats after ruff's fixes, by the project's settings and exclusions", async (box) => {
+  const settings =
+    "[tool.black]\nskip-string-normalization = true\nextend-exclude = '''\n(\n  ^/gen/  # generated\n)\n'''\n";
+  box.commit({ "pyproject.toml": settings, "old.py": "a=1\nb=2\n" });
+  assert.equal(
+    (await format(box, "a.py", "import os\ndef f(): return 'a',totl\n")).stderr,
+    "a.py:2:17: F821 Undefined name `totl`\n",
+  );
+  assert.equal(box.read("a.py"), "def f():\n    return 'a', totl\n");
+  await format(box, "gen/a.py", "x=1\n");
+  await format(box, "old.py", "a=1\nb=[3,4]\n");
+  assert.deepEqual([box.read("gen/a.py"), box.read("old.py")], ["x=1\n", "a=1\nb = [3, 4]\n"]);
+});
+
+test(
+  "a formatter from config gets the file's name as an argument, and replaces a detected one",
+  async (box) => {
+    box.script("upper", 'echo "# $(basename "$1")"; grep -v "^#" | tr a-z A-Z');
+    box.config({ format: { formatters: [{ include: ["*.{sql,py}"], command: ["./upper", "{file}"] }] } });
+    assertSilent(await format(box, "db/$(x) 'a'.sql", "select one\n"));
+    assertSilent(await format(box, "a.py", "name=1\n"));
+    assert.deepEqual([box.read("db/$(x) 'a'.sql"), box.read("a.py")], [
+      "# $(x) 'a'.sql\nSELECT ONE\n",
+      "# a.py\nNAME=1\n",
+    ]);
+  },
+  POSIX,
+);
+
+test(
+  "the output of a formatter that fails, prints nothing or prints something else is never written",
+  async (box) => {
+    for (const [index, body] of ["echo select; exit 1", "true", "echo Formatted 1 file"].entries()) {
+      box.script(`tool${index}`, body);
+      box.config({ format: { formatters: [{ include: ["*.sql"], command: [`./tool${index}`] }] } });
+      assert.match(
+        (await format(box, `${index}.sql`, "select name from users\n")).context,
+        /could not check/,
+      );
+      assert.equal(box.read(`${index}.sql`), "select name from users\n");
+    }
+  },
+  POSIX,
+);
