@@ -21,14 +21,9 @@ function runTests(
     `--junit-path=${report}`,
     ...importFlags(),
   ];
-  const options = {
-    args: ["test", ...flags, ...args],
-    cwd: ROOT,
-    env,
-    stdout: "inherit",
-    stderr: "inherit",
-  } as const;
-  const { success } = new Deno.Command(Deno.execPath(), options).outputSync();
+  const command = { args: ["test", ...flags, ...args], cwd: ROOT, env };
+  const { success } = new Deno.Command(Deno.execPath(), { ...command, stdout: "inherit", stderr: "inherit" })
+    .outputSync();
   const xml = exists(report) ? Deno.readTextFileSync(report) : "";
   const count = (tag: RegExp) => xml.match(tag)?.length ?? 0;
   const [failed, skipped] = [count(/<(failure|error)\b/g), count(/<skipped\b/g)];

@@ -37,6 +37,13 @@ const COMMANDS: readonly Entry[] = [
     flags: SCOPES,
     load: async () => (await import("./install.ts")).uninstall,
   },
+  {
+    name: "explain",
+    operand: "'COMMAND'",
+    summary: "Show how the guard reads and judges a command, without running it",
+    flags: { rules: "List the rules instead", powershell: "Read it as PowerShell", json: "For scripts" },
+    load: async () => (await import("./explain.ts")).explain,
+  },
 ];
 
 /** Runs a command for people, and returns its exit code. */

@@ -7,7 +7,7 @@ import { readStdin } from "../system/stdio.ts";
 import { attempt, reasonOf, Unavailable } from "../system/unavailable.ts";
 import { commonFields, type Event, parseEvent } from "./event.ts";
 import type { Context, Handler, HookEntry, Manifest } from "./hook.ts";
-import { type Outcome, unchecked } from "./outcome.ts";
+import { configProblem, type Outcome, unchecked } from "./outcome.ts";
 import { type Reply, replyTo } from "./reply.ts";
 
 const LOGGED = {
@@ -74,7 +74,14 @@ async function runHooks(
   for (const hook of due.filter(({ name }) => context.active.includes(name))) {
     const run = hook.load().then(({ default: handle }) => handle(context, outcomes));
     const own = await Promise.race([run, deadline]).catch((error) => failed(hook, error));
-    for (const outcome of [...(hook.failure === "silent" ? [] : configProblems(context)), ...own]) {
+    for (
+      const outcome of [
+        ...(hook.failure === "silent"
+          ? []
+          : context.configs.problems.map(({ message }) => configProblem(message))),
+        ...own,
+      ]
+    ) {
       if (outcome.kind === "unchecked" && outcome.once && wasSaid(outcome.once, context)) continue;
       outcomes.push(outcome);
       await record(outcome, { context, hook: hook.name });
@@ -87,13 +94,6 @@ async function runHooks(
 function wasSaid(problem: string, { state, eventName }: Context): boolean {
   if (eventName !== "Stop") return state.claim(["said", problem]) === "taken";
   return state.get(["said", problem]) !== undefined || state.claim(["said at stop", problem]) === "taken";
-}
-
-function configProblems({ configs }: Context): Outcome[] {
-  return configs.problems.map(({ message }) => {
-    const text = `Tenter could not use its config: ${message}`;
-    return { kind: "unchecked", text, once: text, rule: "config", subject: message };
-  });
 }
 
 function failed({ name, failure }: HookEntry, error: unknown): Outcome[] {

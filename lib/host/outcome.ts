@@ -27,3 +27,9 @@ export function unchecked(subject: string, error: unknown): Outcome {
   const text = `Tenter could not check ${subject}: ${reason}`;
   return { kind: "unchecked", text, rule: fault, subject, once: fault === "setup" ? reason : undefined };
 }
+
+/** The outcome for a mistake in a config file. */
+export function configProblem(message: string): Outcome {
+  const text = `Tenter could not use its config: ${message}`;
+  return { kind: "unchecked", text, once: text, rule: "config", subject: message };
+}

@@ -1,6 +1,12 @@
 // @ts-types="./picomatch.d.ts"
 import picomatch from "picomatch/posix.js";
+import { entriesOf, lstat } from "./files.ts";
+import { memoized } from "./memoized.ts";
 import { below, comparable } from "./paths.ts";
+
+const MAX_SEARCHED = 50_000;
+
+const configGlob = memoized((pattern: string) => glob(comparable(pattern), { braces: true }));
 
 /** A test for names or paths. With `acrossFolders`, `*` also matches a slash, as in `find -path` and pathspecs. */
 export function glob(
@@ -33,8 +39,21 @@ export function covered(path: string, { globs, root }: { globs: readonly string[
     const subject = rooted ? path : below(root, path);
     const trimmed = pattern.replace(/\/+$/, "");
     const anchored = trimmed.includes("/") ? trimmed.replace(/^\.\//, "") : `**/${trimmed}`;
-    const matches = (candidate: string) =>
-      glob(comparable(candidate), { braces: true })(comparable(subject!));
+    const matches = (candidate: string) => configGlob(candidate)(comparable(subject!));
     return subject !== undefined && (matches(anchored) || matches(`${anchored}/**`));
   });
+}
+
+/** Whether globs cover a path or, with `deep`, anything inside it. */
+export function holdsCovered(
+  path: string,
+  options: { globs: readonly string[]; root: string; deep: boolean },
+): boolean {
+  const pending = [path];
+  for (const next of pending) {
+    if (covered(next, options)) return true;
+    if (!options.deep || !lstat(next)?.isDirectory || pending.length > MAX_SEARCHED) continue;
+    for (const { name } of entriesOf(next)) if (name !== "node_modules") pending.push(`${next}/${name}`);
+  }
+  return false;
 }

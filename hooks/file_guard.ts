@@ -1,0 +1,48 @@
+import { sectionOf } from "../lib/config/config.ts";
+import { globRoot, isSelected } from "../lib/config/selection.ts";
+import type { Effect } from "../lib/guard/effect.ts";
+import { judge, noteOrigins, refusal } from "../lib/guard/judge.ts";
+import { policyOf } from "../lib/guard/policy.ts";
+import { SECRET_RULES } from "../lib/guard/rules/secrets.ts";
+import { SELF_RULES } from "../lib/guard/rules/self.ts";
+import { fileCall, grepCall } from "../lib/host/event.ts";
+import type { Context } from "../lib/host/hook.ts";
+import type { Outcome } from "../lib/host/outcome.ts";
+import { homeFolder } from "../lib/system/folders.ts";
+import { absolute } from "../lib/system/paths.ts";
+
+/** Applies the secret and self-protection rules to Claude's file tools. */
+export default async function fileGuard(context: Context): Promise<Outcome[]> {
+  const { configs } = context;
+  // A project's `exclude` would loosen what the person's file sets up.
+  const selection = configs.user["file-guard"] ??
+    (configs.user["bash-guard"] ? {} : sectionOf(configs, "file-guard"));
+  const effects = [];
+  for (const effect of effectsOf(context)) {
+    if (await isSelected(effect.path, { ...selection, root: globRoot(effect.path, context) })) {
+      effects.push(effect);
+    }
+  }
+  const policy = policyOf(configs, "file-guard");
+  const [worst] = await judge([{ effects }], { ...context, policy, rules: [...SECRET_RULES, ...SELF_RULES] });
+  if (worst?.verdict !== "deny") noteOrigins([{ effects }], context);
+  return worst ? [refusal(worst, { chained: false })] : [];
+}
+
+function effectsOf({ event, cwd }: Context): (Effect & { path: string })[] {
+  const at = (path: string) => absolute(cwd, path.replace(/^~(?=\/|$)/, homeFolder()));
+  if (event.tool_name === "Grep") {
+    const { path, glob } = grepCall(event);
+    // A glob that asks for `.env*` or `*.key` is as good as naming the file.
+    const asked = glob?.split(/[\s,{}]+/).filter((part) => part && part[0] !== "!").map((part) =>
+      part.replace(/.*\//, "").replaceAll("*", "")
+    );
+    return [".", ...asked ?? []].map((name) => ({ kind: "read", path: absolute(at(path ?? "."), name) }));
+  }
+  const { tool, path } = fileCall(event);
+  return [
+    tool === "Read"
+      ? { kind: "read", path: at(path) }
+      : { kind: "write", path: at(path), how: tool === "Write" ? "replace" : "edit" },
+  ];
+}

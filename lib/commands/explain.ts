@@ -1,0 +1,85 @@
+import { loadConfigs } from "../config/config.ts";
+import type { Effect } from "../guard/effect.ts";
+import { guard } from "../guard/guard.ts";
+import { policyOf } from "../guard/policy.ts";
+import { RULES } from "../guard/rules/rules.ts";
+import { readable } from "../shell/markers.ts";
+import { stateOf } from "../store/state.ts";
+import { realPath } from "../system/files.ts";
+import { portable } from "../system/paths.ts";
+import { print } from "../system/stdio.ts";
+import { commandLine, oneLine } from "../system/text.ts";
+import { currentProject, type Request } from "./command.ts";
+
+/** Shows how the guard reads and judges a command, or lists its rules. */
+export async function explain({ operands: [command], has }: Request): Promise<number> {
+  const project = currentProject();
+  const configs = await loadConfigs(project);
+  for (const { message } of configs.problems) print(`tenter: ${message}`, Deno.stderr);
+  const show = (data: unknown, lines: string[]) =>
+    print(readable(has("json") ? JSON.stringify(data, null, 2) : lines.join("\n")));
+
+  if (has("rules")) {
+    const policy = policyOf(configs, "bash-guard");
+    const own = policy.custom.map(({ id = "custom", verdict = "deny", message, personal }) => ({
+      id,
+      verdict,
+      summary: message,
+      personal,
+    }));
+    const rules = [...RULES, ...own].map((rule) => ({
+      id: rule.id,
+      verdict: policy.verdictOf(rule),
+      summary: rule.summary,
+    }));
+    show(rules, rules.map(({ id, verdict, summary }) => `${id.padEnd(21)}${verdict.padEnd(6)}${summary}`));
+    return 0;
+  }
+  if (command === undefined) throw new Error("Give a command in quotes, or --rules");
+
+  const world = { cwd: realPath(portable(Deno.cwd())), project, configs, state: stateOf(undefined) };
+  const { steps, findings } = await guard(
+    { command, dialect: has("powershell") ? "powershell" : "bash" },
+    world,
+  );
+  const verdict = findings[0]?.verdict ?? "pass";
+  const commands = steps.map(({ call, effects }) => ({
+    argv: [call.file, ...call.args],
+    cwd: call.scope.cwd,
+    effects,
+  }));
+  const rules = findings.map(({ rule, verdict, what, instead, call }) => ({
+    id: rule,
+    verdict,
+    command: call?.text,
+    loss: what,
+    instead,
+  }));
+  show({ verdict, commands, rules }, [
+    "Commands:",
+    ...commands.flatMap(({ argv, cwd, effects }) => [
+      `  ${oneLine(commandLine(argv).replace(/^'([<>]+)'/, "$1"), 200)}${
+        cwd === world.cwd ? "" : `  (in ${cwd})`
+      }`,
+      ...effects.map((effect) => `    ${describe(effect)}`).filter((line) => line.trim()),
+    ]),
+    ...rules.length > 0 ? ["Rules:"] : [],
+    ...rules.map(({ id, verdict, loss, instead }) =>
+      `  ${id} (${verdict}): ${oneLine(loss, 300)}${instead ? `. ${instead}.` : ""}`
+    ),
+    `Verdict: ${verdict}`,
+  ]);
+  return 0;
+}
+
+function describe(effect: Effect): string {
+  if (effect.kind === "query") return /\w/.test(effect.text) ? `query ${oneLine(effect.text, 100)}` : "";
+  const details = [
+    "how" in effect && `(${effect.how})`,
+    "path" in effect && effect.path,
+    "branch" in effect && effect.branch,
+    "pathspecs" in effect && effect.pathspecs.join(" "),
+    "to" in effect && effect.to && `to ${effect.to}`,
+  ];
+  return oneLine([effect.kind, ...details].filter(Boolean).join(" "), 200);
+}

@@ -1,0 +1,100 @@
+import type { Call, Scope } from "../shell/scope.ts";
+
+/** Paths are absolute, and may hold the shell's marks for what is unknown. */
+interface OnPath {
+  readonly path: string;
+  /** The glob that produced the path; absent when it was named. */
+  readonly pattern?: string;
+  /** For a path with an unknown end: lists what `find` would match there. */
+  readonly select?: () => string[] | undefined;
+  /** An earlier part of the same command makes it. */
+  readonly fresh?: boolean;
+}
+
+/** Something that git does in the folder `cwd`. No pathspec means the whole working tree. */
+interface InRepository {
+  readonly cwd: string;
+  readonly pathspecs: readonly string[];
+  readonly fresh?: boolean;
+}
+
+/** What a call does, whatever its spelling. Rules judge these. */
+export type Effect =
+  /** `through` is set when a trailing slash makes it act on what a link points to. */
+  | { readonly kind: "delete"; readonly recursive: boolean; readonly through?: boolean } & OnPath
+  | {
+    readonly kind: "write";
+    /** An edit keeps what the file had. Emptying it, or reading it while it is being replaced, keeps nothing. */
+    readonly how: "replace" | "empty" | "append" | "edit";
+    readonly text?: string;
+    /** The files that the new content is made from. */
+    readonly from?: readonly string[];
+  } & OnPath
+  | { readonly kind: "create"; readonly what: "folder" | "repository" | "worktree" } & OnPath
+  | { readonly kind: "link"; readonly target: string } & OnPath
+  | { readonly kind: "move"; readonly to: string } & OnPath
+  /** With `to`, the content goes into that file and nowhere else. */
+  | { readonly kind: "read"; readonly to?: string } & OnPath
+  | { readonly kind: "permissions"; readonly recursive: boolean } & OnPath
+  /** Changes files that cannot be named, as a formatter or a merge does. */
+  | { readonly kind: "rewrite"; readonly cwd: string }
+  | { readonly kind: "stage"; readonly trackedOnly: boolean; readonly ignoredToo: boolean } & InRepository
+  /** `drop` takes the paths out of the index; otherwise they go back to what HEAD has. */
+  | { readonly kind: "unstage"; readonly drop: boolean } & InRepository
+  | { readonly kind: "commit"; readonly all: boolean; readonly only: boolean; readonly bypass?: string }
+    & InRepository
+  | { readonly kind: "stash"; readonly untrackedToo: boolean } & InRepository
+  | { readonly kind: "unstash" | "drop-stash" | "keep-commits" } & InRepository
+  /** With `unlessCommit`, it only switches branches if that word names one. */
+  | { readonly kind: "discard"; readonly stagedToo: boolean; readonly unlessCommit?: string } & InRepository
+  | {
+    readonly kind: "clean";
+    readonly takes: readonly ("untracked" | "ignored")[];
+    readonly except: readonly string[];
+  } & InRepository
+  /** Deletes a branch, or with `to` moves it. */
+  | { readonly kind: "drop-branch"; readonly branch: string; readonly to?: string } & InRepository
+  | { readonly kind: "drop-worktree"; readonly name: string } & InRepository
+  | { readonly kind: "push"; readonly how: "force" | "delete" }
+  /** With `file`, the database is that file. */
+  | {
+    readonly kind: "query";
+    readonly language: "sql" | "mongo" | "redis";
+    readonly text: string;
+    readonly file?: string;
+  }
+  | { readonly kind: "run-download" };
+
+export type EffectOf<Kind extends Effect["kind"]> = Effect & { readonly kind: Kind };
+
+/** What a program makes the shell do next. The trace follows these, and rules never see them. */
+export type Control =
+  | { readonly kind: "print"; readonly text: string }
+  /** `shared` is for what runs in the calling shell, and can change its folder and variables. */
+  | { readonly kind: "run"; readonly argv: readonly string[] } & Started
+  | { readonly kind: "script"; readonly text: string } & Started;
+
+interface Started {
+  readonly scope?: Scope;
+  readonly stdin?: string;
+  readonly shared?: boolean;
+}
+
+/** What the disk will hold by the time a call runs, as far as that is known. */
+export interface Disk {
+  kindOf(path: string): "folder" | "file" | undefined;
+  /** What an earlier part of the same command wrote to a file. */
+  written(path: string): string | undefined;
+}
+
+/** One row of the program table. A row that prints nothing is taken to print unknown text. */
+export type Program = (call: Call, disk: Disk) => (Effect | Control)[];
+
+/** Rows by the names of their programs, with spaces between the names. */
+export type Programs = Readonly<Record<string, Program>>;
+
+/** A call and its effects. */
+export interface Step {
+  readonly call: Call;
+  readonly effects: readonly Effect[];
+}

@@ -1,0 +1,150 @@
+// Reads a short Python, JavaScript, Perl, Ruby or PHP program just far enough to see which functions it calls
+// with which texts. Strings and comments are never taken for code, and branches are all followed.
+import { UNKNOWN } from "../shell/markers.ts";
+
+export type Language = "python" | "javascript" | "perl" | "ruby" | "php";
+
+export type Value = string | readonly Value[];
+
+/** A call, an index or a property. `name` is the dotted chain that leads to it, such as `os.path.join`. */
+export interface Use {
+  readonly name: string;
+  /** The value that it is a method of, where that is known. */
+  readonly receiver?: string;
+  readonly args: readonly Value[];
+  readonly called: boolean;
+}
+
+const STRING = /'''.*?'''|""".*?"""|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`(?:\\.|[^`\\])*`/s.source;
+const REGEX =
+  /(?<=[(,=~:!&|?]\s*)\/(?:\\.|\[[^\]\n]*\]|[^/\\\n])+\/|\b(?:s|tr)([/|#])(?:\\.|.)*?\1(?:\\.|.)*?\1/.source;
+
+function tokensOf(code: string, language: Language): string[] {
+  const comment = language === "javascript" ? String.raw`\/\/[^\n]*|\/\*.*?\*\/` : String.raw`#[^\n]*`;
+  const patterns = [
+    comment,
+    `[rbfu]{0,2}(?:${STRING})`,
+    ...language === "python" ? [] : [REGEX],
+    String.raw`[$@]?\w+|::|->|[=!<>]=+|=>|\S|\n`,
+  ];
+  const skipped = new RegExp(`^(?:${comment})`, "s");
+  return (code.match(new RegExp(patterns.join("|"), "gs")) ?? []).filter((token) => !skipped.test(token));
+}
+
+const isName = (token = "") => /^[$@]?[A-Za-z_]\w*$/.test(token);
+const isString = (token = "") => /^[rbfu]{0,2}(['"`]).*\1$/s.test(token);
+
+/** Calls `evaluate` for each use of a name, in order. What it returns is the use's value. */
+export function readCode(
+  code: string,
+  { language, evaluate }: { language: Language; evaluate: (use: Use) => Value | undefined },
+): void {
+  const variables = new Map<string, Value>();
+  const text = (value: Value | undefined) => (typeof value === "string" ? value : UNKNOWN);
+  const withoutParentheses = language === "perl" || language === "ruby";
+
+  function read(tokens: readonly string[], depth: number): Value {
+    let next = 0;
+    const take = (token: string) => tokens[next] === token && ++next > 0;
+
+    function string(token: string): Value {
+      const [, prefix, quote, body] = /^(\w*)('''|"""|.)(.*)\2$/s.exec(token)!;
+      const holes = prefix.includes("f")
+        ? /\{([^{}]+)\}/g
+        : quote === "'" || language === "python"
+        ? undefined
+        : {
+          javascript: quote === "`" ? /\$\{([^{}]+)\}/g : undefined,
+          ruby: /#\{([^{}]+)\}/g,
+        }[language as string] ??
+          (language === "javascript" ? undefined : /(\$\w+(?:\{\w+\})?)/g);
+      const plain = prefix.includes("r")
+        ? body
+        : body.replace(/\\(.)/gs, (_, letter) => (letter === "n" ? "\n" : letter));
+      const value = holes && depth < 5
+        ? plain.replace(holes, (_, inner) => text(read(tokensOf(inner, language), depth + 1)))
+        : plain;
+      if (quote !== "`" || language === "javascript") return value;
+      return evaluate({ name: "system", args: [value], called: true }) ?? UNKNOWN;
+    }
+
+    /** The first value of each comma-separated part, up to `close`. */
+    function list(close: string): Value[] {
+      const values: Value[] = [];
+      let started = false;
+      while (next < tokens.length && !take(close)) {
+        if (take(",")) started = false;
+        else if (close === ";" && tokens[next] === "\n") break;
+        else if (!take("\n")) {
+          const value = statement({ binds: close === "}" });
+          if (!started) values.push(value);
+          started = true;
+        }
+      }
+      return values;
+    }
+
+    function chain(): Value {
+      const token = tokens[next++];
+      let name = isName(token) ? token : "";
+      let value: Value | undefined = isString(token) ? string(token) : variables.get(name);
+      if (token === "(") value = list(")").reduce((_, item, index, all) => (index > 0 ? all : item), UNKNOWN);
+      else if (token === "[" || token === "{") value = list(token === "[" ? "]" : "}");
+      else if (!name && value === undefined) return /^\d/.test(token) ? token : UNKNOWN;
+
+      let receiver: string | undefined;
+      for (;;) {
+        const close = { "(": ")", "[": "]", "{": name === "$ENV" ? "}" : "" }[tokens[next]];
+        const bare = withoutParentheses && isName(tokens[next - 1]) &&
+          (isString(tokens[next]) || /^(\$|glob$|File$|Dir$)/.test(tokens[next] ?? ""));
+        if (name && (close || bare)) {
+          const key = close === "}" ? [tokens[next + 1]] : undefined;
+          const args = list(close ? (next++, close) : ";");
+          value = evaluate({ name, receiver, args: key ?? args, called: close !== "]" }) ?? UNKNOWN;
+          // `require("fs").rmSync` is `fs.rmSync`.
+          if (/^(require|import|__import__)$/.test(name)) {
+            name = text(args[0]).replace(/^node:/, "").replace("/", ".");
+          }
+          if (bare) return value;
+        } else if (
+          /^(\.|::|->)$/.test(tokens[next]) && /^\w+$/.test(tokens[next + 1] ?? "") &&
+          !(language === "perl" && tokens[next] === ".")
+        ) {
+          receiver = typeof value === "string" ? value : undefined;
+          name = `${name}.${tokens[next + 1]}`;
+          next += 2;
+          value = tokens[next] === "(" ? undefined : evaluate({ name, receiver, args: [], called: false });
+        } else return value ?? UNKNOWN;
+      }
+    }
+
+    function expression(): Value {
+      let value = chain();
+      while (/^[+/.]$/.test(tokens[next]) && next + 1 < tokens.length) {
+        const operator = tokens[next++];
+        value = `${text(value)}${operator === "/" ? "/" : ""}${text(chain())}`;
+      }
+      return value;
+    }
+
+    function statement({ binds }: { binds: boolean }): Value {
+      while (/^(const|let|var|my|await|new|with)$/.test(tokens[next]) && next + 1 < tokens.length) next++;
+      const [name, after] = [tokens[next], tokens[next + 1]];
+      if (isName(name) && /^(=|in|of)$/.test(after) && next + 2 < tokens.length) {
+        next += 2;
+        const value = statement({ binds });
+        // Inside a call's parentheses, `a=b` names an argument.
+        if (binds || after !== "=") variables.set(name, value);
+        return value;
+      }
+      const value = expression();
+      if (tokens[next] === "as" && isName(tokens[next + 1])) variables.set(tokens[next + 1], value);
+      return value;
+    }
+
+    let last: Value = UNKNOWN;
+    while (next < tokens.length) last = statement({ binds: true });
+    return last;
+  }
+  read(tokensOf(code, language), 0);
+}

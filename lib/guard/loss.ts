@@ -1,0 +1,162 @@
+// The one function that judges a path: what would really be lost if it were deleted, overwritten or moved.
+import { basename } from "@std/path/posix";
+import { globRoot } from "../config/selection.ts";
+import { blobsOf } from "../git/git.ts";
+import { repositoryOf } from "../git/repository.ts";
+import { treeOf } from "../project/project.ts";
+import { escaped, expandGlob } from "../shell/globs.ts";
+import { isKnown, REMOTE } from "../shell/markers.ts";
+import { lstat } from "../system/files.ts";
+import { covered } from "../system/glob.ts";
+import { below, contains, parentOf } from "../system/paths.ts";
+import type { EffectOf } from "./effect.ts";
+import { fingerprint, originOf } from "./origins.ts";
+import { named, type Place, placeOf, resolved } from "./places.ts";
+import { isCache, isOutput } from "./regenerable.ts";
+import type { World } from "./rule.ts";
+import { describe, hasContent, isRegenerable, type Unsaved, unsavedIn } from "./unsaved.ts";
+
+export type Damage = EffectOf<"delete"> | EffectOf<"write"> | EffectOf<"move">;
+
+/** A loss, and the id of the rule that answers for it. */
+export interface PathLoss {
+  readonly rule: string;
+  readonly what: string;
+}
+
+/** How far back Claude's own commits may have pushed the version that it first touched. */
+const COMMITS_BACK = 30;
+
+const WHOLE: Partial<Record<Place, PathLoss>> = {
+  root: { rule: "delete.root", what: "holds a whole system or all of someone's files" },
+  home: { rule: "delete.home", what: "is, or holds, the person's own folders" },
+  "project-root": { rule: "delete.project", what: "is, or holds, the whole project" },
+};
+
+/** The resolved path that an effect acts on. */
+export function targetOf(effect: Damage): string {
+  return resolved(effect.path, {
+    follow: effect.kind === "write" || (effect.kind === "delete" && effect.through),
+  });
+}
+
+/** What an effect would cost. */
+export async function lossOf(effect: Damage, world: World): Promise<PathLoss | undefined> {
+  if (effect.fresh) return undefined;
+  // The output of two branches, of which only one will run, is no path.
+  if (!isKnown(effect.path) || (effect.path.includes("\n") && !lstat(effect.path))) {
+    return await unknownLoss(effect, world);
+  }
+  const path = targetOf(effect);
+  const loss = await knownLoss(effect, { path, world });
+  const globs = loss && world.policy.disposable(loss.rule);
+  return globs && covered(path, { globs, root: globRoot(path, world) }) ? undefined : loss;
+}
+
+async function knownLoss(
+  effect: Damage,
+  { path, world }: { path: string; world: World },
+): Promise<PathLoss | undefined> {
+  const info = lstat(path);
+  const recursive = effect.kind === "move" || (effect.kind === "delete" && effect.recursive);
+  if (info?.isDirectory && !recursive) return undefined;
+  // `rm -rf *` is the folder in all but name.
+  const emptiesParent = effect.kind === "delete" && recursive && /(^|\/)\*$/.test(effect.pattern ?? "");
+  const subject = emptiesParent && WHOLE[placeOf(parentOf(path), world.project)] ? parentOf(path) : path;
+  const place = placeOf(subject, world.project);
+  const lost = (rule: string, what: string) => ({ rule, what: `${named(subject, world.cwd)} ${what}` });
+  const destroys = effect.kind === "delete" ||
+    (effect.kind === "write" && /^(replace|empty)$/.test(effect.how));
+
+  const whole = WHOLE[place];
+  if (whole) return recursive ? lost(whole.rule, whole.what) : undefined;
+  if (place === "git-dir") {
+    const expendable = !info || path.endsWith(".lock") ||
+      (effect.kind === "write" && (!destroys || /\/(hooks|info)\//.test(path)));
+    return expendable ? undefined : lost("delete.git", "holds the repository's history");
+  }
+  if (place === "temporary" || place === "device") return undefined;
+  if (destroys && await isClaudes(effect, { path, world })) return undefined;
+  if (place === "project") {
+    const entries = destroys && info ? await unsavedAt(path, world) : [];
+    const work = entries.filter(({ kind }) => kind !== "ignored");
+    const what = describe(work.length > 0 ? work : entries, world.cwd);
+    return what ? { rule: work.length > 0 ? "files.uncommitted" : "files.ignored", what } : undefined;
+  }
+
+  const remote = path.startsWith(REMOTE);
+  if (remote && path.split("/").some(isOutput) && !/\/(var|usr|lib|bin|env|public|site)(\/|$)/.test(path)) {
+    return undefined;
+  }
+  // Adding a program under /usr/local or /opt is ordinary; any change to the system's own folders is not.
+  const adds = effect.kind === "write" && (!destroys || !info) &&
+    !/^(\/\ufdd3)?(\/private)?\/(etc|boot|s?bin|lib\w*|sys|proc|usr\/(?!local))\b/.test(path);
+  if (adds || (effect.kind === "move" && place === "outside" && !info?.isDirectory)) return undefined;
+  if (place === "system") return lost("files.system", "belongs to the system");
+  return lost("files.outside", remote ? "is on another machine" : "is outside the project");
+}
+
+/** Whether all that would go is Claude's own work of this conversation. */
+async function isClaudes(effect: Damage, { path, world }: { path: string; world: World }): Promise<boolean> {
+  const origin = originOf(world.state, path);
+  if (!origin || lstat(path)?.isDirectory) return false;
+  if (effect.kind === "delete") return origin.absent && effect.pattern === undefined;
+  if (effect.kind !== "write" || effect.how !== "replace") return false;
+  const root = repositoryOf(parentOf(path))?.root;
+  if (origin.absent || !root || !origin.content || path.includes("\n")) return origin.absent;
+  const versions = Array.from({ length: COMMITS_BACK }, (_, back) => `HEAD~${back}:${below(root, path)}`);
+  for (const names of [versions.slice(0, 1), versions.slice(1)]) {
+    const blobs = await blobsOf(root, names);
+    if (blobs.some((bytes) => bytes && fingerprint(new TextDecoder().decode(bytes)) === origin.content)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+/** The only copies at or below a path in the project. */
+async function unsavedAt(path: string, { project, earlier }: World): Promise<Unsaved[]> {
+  const tree = treeOf(project, path)!;
+  const root = repositoryOf(path)?.root;
+  const only = (kind: Unsaved["kind"]): Unsaved => ({ path, kind, staged: ".", unstaged: "?" });
+  if (!root) return isRegenerable(only("ignored"), tree) ? [] : [only("untracked")].filter(hasContent);
+  // A repository inside the project is judged from outside too, since its history goes with it.
+  const outer = root === path || (below(tree, root) ?? "").split("/").some(isCache)
+    ? repositoryOf(parentOf(root))?.root ?? root
+    : root;
+  return (await unsavedIn(outer, earlier)).flatMap((entry) => {
+    if (contains(path, entry.path)) return [entry];
+    return contains(entry.path, path) && !isRegenerable(only(entry.kind), outer) ? [only(entry.kind)] : [];
+  }).filter(hasContent);
+}
+
+/** A path with an unknown part is judged by the folder that is known, and by everything that could match there. */
+async function unknownLoss(effect: Damage, world: World): Promise<PathLoss | undefined> {
+  // Most redirects to a computed name make a new file.
+  if (
+    effect.kind === "move" ||
+    (effect.kind === "write" && !effect.select && (effect.how !== "empty" || effect.text !== undefined))
+  ) return undefined;
+  const unknown = {
+    rule: "files.unknown",
+    what: `what ${named(effect.path, world.cwd)} stands for cannot be worked out`,
+  };
+  const [start, ...rest] = effect.path.split(/[\ufdd0-\ufdd2]/);
+  if (rest.length === 0 || !start.includes("/")) return isCache(basename(effect.path)) ? undefined : unknown;
+
+  const folder = resolved(start.slice(0, start.lastIndexOf("/")) || "/");
+  const place = placeOf(`${folder.replace(/\/$/, "")}/any`, world.project);
+  const holdsMore = WHOLE[placeOf(folder, world.project)] !== undefined ||
+    placeOf(folder, world.project) === "system";
+  if (place === "temporary" && !holdsMore) return undefined;
+  if (place !== "project" && place !== "temporary" && place !== "git-dir") {
+    return await lossOf({ kind: "delete", path: `${folder.replace(/\/$/, "")}/*`, recursive: true }, world);
+  }
+  const pattern = [start, ...rest].map(escaped).join("*");
+  const matches = effect.select ? effect.select() : expandGlob(pattern, { cwd: folder, hidden: true });
+  if (!matches) return unknown;
+  for (const path of matches) {
+    const loss = await lossOf({ ...effect, path, pattern: "?", select: undefined }, world);
+    if (loss) return effect.select ? loss : { ...unknown, what: `${unknown.what}, and ${loss.what}` };
+  }
+}

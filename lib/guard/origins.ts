@@ -1,0 +1,31 @@
+// What a file was when Claude first touched it, so that Claude's own work costs no prompts.
+import { digest, type State } from "../store/state.ts";
+import { lstat, textOf } from "../system/files.ts";
+
+export interface Origin {
+  readonly time: number;
+  readonly absent: boolean;
+  /** Git is asked later whether it has this content, and only if it comes to matter. */
+  readonly content?: string;
+}
+
+/** A text's fingerprint, whichever line endings git or the disk gives it. */
+export function fingerprint(text: string): string {
+  return digest(text.replaceAll("\r\n", "\n"));
+}
+
+export function originOf(state: State, path: string): Origin | undefined {
+  return state.get(["origin", path]);
+}
+
+/** Notes a file that is about to be written, unless it was noted before. */
+export function noteOrigin(state: State, path: string): void {
+  if (originOf(state, path)) return;
+  const text = textOf(path);
+  const origin: Origin = {
+    time: Date.now(),
+    absent: !lstat(path),
+    content: text === undefined ? text : fingerprint(text),
+  };
+  state.claim(["origin", path], origin);
+}

@@ -1,0 +1,41 @@
+// Command patterns, such as "kubectl|oc delete ns|namespace". The first word lists programs. Each other word is
+// a regular expression for the next operand, `...` skips any operands, `-f|--force` must be among the flags, and
+// `!--keep` must not.
+import type { Call } from "../shell/scope.ts";
+import { isRehearsal } from "./options.ts";
+
+const fits = (word: string, arg: string) => new RegExp(`^(?:${word})$`).test(arg);
+
+/** The programs that a pattern is for. */
+export function programsOf(pattern: string): string[] {
+  return pattern.split(" ")[0].split("|");
+}
+
+/** Whether a call of one of its programs matches a pattern. */
+export function matchesPattern(pattern: string, { args }: Call): boolean {
+  const words = pattern.split(" ").slice(1);
+  const flags = args.filter((arg) => arg[0] === "-" && !arg.endsWith("=false")).map((arg) =>
+    arg.split("=")[0]
+  );
+  // A cluster such as -af also counts as -a and -f.
+  const spelt = flags.flatMap((
+    flag,
+  ) => (/^-\w{2,3}$/.test(flag) ? [flag, ...[...flag.slice(1)].map((f) => `-${f}`)] : flag));
+  const flagsFit = words.filter((word) => /^!?-/.test(word))
+    .every((word) => spelt.some((flag) => fits(word.replace(/^!/, ""), flag)) !== (word[0] === "!"));
+
+  const wanted = words.filter((word) => !/^!?-/.test(word));
+  const from = (word: number, start: number): boolean => {
+    const skips = wanted[word] === "...";
+    if (skips) word++;
+    if (word === wanted.length) return true;
+    for (let index = start; index < args.length; index++) {
+      if (args[index][0] === "-") continue;
+      if (fits(wanted[word], args[index]) && from(word + 1, index + 1)) return true;
+      // An operand that follows a flag may be that flag's value.
+      if (!skips && !/^-[^=]*$/.test(args[index - 1] ?? "")) return false;
+    }
+    return false;
+  };
+  return flagsFit && from(0, 0) && !isRehearsal(args) && args.at(-1) !== "help";
+}

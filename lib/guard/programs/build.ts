@@ -1,0 +1,92 @@
+// Short ways for a row to state its effects.
+import { basename } from "@std/path/posix";
+import { isKnown, UNKNOWN } from "../../shell/markers.ts";
+import { type Call, pathOf } from "../../shell/scope.ts";
+import { entriesOf } from "../../system/files.ts";
+import { absolute } from "../../system/paths.ts";
+import type { Control, Disk, Effect, EffectOf } from "../effect.ts";
+
+const MAX_MERGED_FILES = 5_000;
+
+function targets(call: Call, args: readonly string[]): { path: string; pattern?: string }[] {
+  return args.filter(Boolean).map((arg) => ({
+    path: pathOf(call.scope, arg),
+    pattern: call.globbed?.get(arg),
+  }));
+}
+
+export function deletes(call: Call, args: readonly string[], { recursive = true } = {}): Effect[] {
+  const named = args.filter(Boolean);
+  return targets(call, named).map((target, index) => {
+    return { kind: "delete", ...target, recursive, through: /\/\.?$/.test(named[index]) };
+  });
+}
+
+export function writes(
+  call: Call,
+  args: readonly string[],
+  details: Pick<EffectOf<"write">, "how" | "text" | "from">,
+): Effect[] {
+  return targets(call, args.filter((arg) => arg !== "-")).map((target) => ({
+    kind: "write",
+    ...target,
+    ...details,
+  }));
+}
+
+export function reads(call: Call, args: readonly string[]): Effect[] {
+  return targets(call, args).map((target) => ({ kind: "read", ...target }));
+}
+
+export function prints(...lines: string[]): Control {
+  return { kind: "print", text: lines.map((line) => `${line}\n`).join("") };
+}
+
+/** The effects of copying or moving `sources` to `destination`, which may be a folder to put them in. */
+export function copies(
+  call: Call,
+  { sources, destination, disk, into, moving, clobber = true }: {
+    sources: readonly string[];
+    destination: string;
+    disk: Disk;
+    /** Whether a source goes inside the destination; by default, when that is a folder. */
+    into?: (source: string) => boolean;
+    moving?: boolean;
+    clobber?: boolean;
+  },
+): Effect[] {
+  const target = pathOf(call.scope, destination);
+  const isFolder = sources.length > 1 || destination.endsWith("/") || disk.kindOf(target) === "folder";
+  return sources.filter(Boolean).flatMap((source): Effect[] => {
+    const path = pathOf(call.scope, source);
+    const inside = into?.(source) ?? (isFolder && !source.endsWith("/."));
+    const to = inside ? `${target.replace(/\/$/, "")}/${isKnown(path) ? basename(path) : UNKNOWN}` : target;
+    const taken: Effect[] = [
+      { kind: "read", path, to },
+      ...moving ? [{ kind: "move", path, to } as const] : [],
+    ];
+    if (!clobber && disk.kindOf(to)) return taken;
+    if (disk.kindOf(path) !== "folder") {
+      const how = path === "/dev/null" ? "empty" : "replace";
+      return [...taken, { kind: "write", path: to, how, text: disk.written(path), from: [path] }];
+    }
+    const merged = moving
+      ? []
+      : overlap(path, to).map((path): Effect => ({ kind: "write", path, how: "replace" }));
+    return [...taken, { kind: "create", path: to, what: "folder" }, ...merged];
+  });
+}
+
+/** The files below `to` that copying the folder `from` onto it would replace. */
+function overlap(from: string, to: string): string[] {
+  const [pending, files]: string[][] = [["."], []];
+  for (const folder of pending) {
+    const present = new Set(entriesOf(absolute(to, folder)).map(({ name }) => name));
+    for (const { name, isDirectory } of present.size > 0 ? entriesOf(absolute(from, folder)) : []) {
+      if (present.has(name) && files.length < MAX_MERGED_FILES) {
+        (isDirectory ? pending : files).push(`${folder}/${name}`);
+      }
+    }
+  }
+  return files.map((file) => absolute(to, file));
+}

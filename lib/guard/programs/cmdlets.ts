@@ -1,0 +1,86 @@
+// PowerShell's cmdlets, and the cmd commands that are their aliases.
+import { DOWNLOADED } from "../../shell/markers.ts";
+import { type Call, pathOf } from "../../shell/scope.ts";
+import type { Program, Programs } from "../effect.ts";
+import { ACTION } from "../selection.ts";
+import { copies, deletes, prints, reads, writes } from "./build.ts";
+import { selected } from "./find.ts";
+
+const VALUED =
+  "erroraction ea filter include exclude encoding value itemtype destination totalcount tail first pattern outfile uri depth";
+
+/** Parameters are matched by any prefix, in any case. `-Path` is as good as none. */
+function parametersOf({ args, stdin }: Call) {
+  const named = new Map<string, string>();
+  const paths: string[] = [];
+  for (let index = 0; index < args.length; index++) {
+    const [, flag, attached] = /^(?:-([a-z]+)|\/+[sqfap]$)(?::(.*))?/i.exec(args[index]) ?? [];
+    const name = flag?.toLowerCase() ??
+      (/^\/+[sqfap]$/i.test(args[index]) ? (/s/i.test(args[index]) ? "recurse" : "force") : "");
+    const valued = name.length > 2 || name === "ea"
+      ? VALUED.split(" ").find((full) => full.startsWith(name) && name !== "file")
+      : "";
+    if (!name) paths.push(args[index]);
+    else named.set(valued || name.replace(/^(rf|fr)$/, "r"), attached ?? (valued ? args[++index] : "true"));
+  }
+  const has = (full: string) =>
+    [...named].some(([name, value]) => full.startsWith(name) && value !== "false");
+  return { paths, piped: paths.length > 0 ? paths : stdin.split("\n").filter(Boolean), named, has };
+}
+
+/** The word for the items below `roots` that `-Filter`, `-Include`, `-Exclude` and `-Recurse` select. */
+function items(call: Call, roots: readonly string[]): string[] {
+  const { named, has } = parametersOf(call);
+  const name = named.get("filter") ?? named.get("include");
+  const tests = [
+    "-mindepth",
+    "1",
+    ...has("recurse") ? [] : ["-maxdepth", "1"],
+    ...name ? ["-iname", name] : [],
+  ];
+  return selected(call, {
+    roots,
+    tests: [...tests, ...named.has("exclude") ? ["!", "-iname", named.get("exclude")!] : [], ACTION],
+  });
+}
+
+const write: Program = (call) => {
+  const { paths: [path = "", value], named, has } = parametersOf(call);
+  const text = named.get("value") ?? value ?? call.stdin;
+  const appends = call.program === "add-content" || has("append");
+  return writes(call, [path], {
+    how: appends ? "append" : call.program === "clear-content" || !text.trim() ? "empty" : "replace",
+    text,
+  });
+};
+
+export const CMDLET_PROGRAMS: Programs = {
+  "remove-item"(call) {
+    const { piped, named, has } = parametersOf(call);
+    const filtered = named.has("filter") || named.has("include");
+    return deletes(call, filtered ? items(call, piped) : piped, { recursive: has("recurse") });
+  },
+  "get-childitem"(call, disk) {
+    const { paths } = parametersOf(call);
+    const isFolder = (path: string) =>
+      disk.kindOf(pathOf(call.scope, path)) === "folder" && !call.globbed?.get(path);
+    const folders = paths.filter(isFolder);
+    return [
+      prints(
+        ...paths.filter((path) => !isFolder(path)),
+        ...folders.length > 0 || paths.length === 0 ? items(call, folders) : [],
+      ),
+    ];
+  },
+  "where-object select-object sort-object": ({ stdin }) => [{ kind: "print", text: stdin }],
+  "get-content select-string": (call) => reads(call, parametersOf(call).paths),
+  "set-content add-content clear-content out-file": write,
+  "copy-item move-item"(call, disk) {
+    const { paths, named } = parametersOf(call);
+    const destination = named.get("destination") ?? paths.pop() ?? ".";
+    return copies(call, { sources: paths, destination, disk, moving: call.program === "move-item" });
+  },
+  "join-path": (call) => [prints(parametersOf(call).paths.join("/"))],
+  "resolve-path get-item": (call) => [prints(...parametersOf(call).paths)],
+  "invoke-webrequest": () => [prints(DOWNLOADED)],
+};

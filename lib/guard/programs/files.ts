@@ -1,0 +1,201 @@
+// Programs that delete, write, copy and move files.
+import { basename } from "@std/path/posix";
+import { REMOTE, UNKNOWN } from "../../shell/markers.ts";
+import { type Call, pathOf } from "../../shell/scope.ts";
+import { temporaryFolders } from "../../system/folders.ts";
+import { parentOf } from "../../system/paths.ts";
+import type { Effect, Program, Programs } from "../effect.ts";
+import { optionsOf } from "../options.ts";
+import { copies, deletes, prints, reads, writes } from "./build.ts";
+
+const REMOTE_OPERAND = /^[^/]{2,}:/;
+
+/** The files that calls were given, to tell whether one of them is also where their output goes. */
+function inputsOf(calls: readonly Call[]): string[] {
+  const readers = calls.filter(({ program }) => !/^(echo|printf|git|ls|>>?)$/.test(program)).slice(-50);
+  return readers.flatMap(({ args, scope }) =>
+    args.slice(-50).filter((arg) => arg.length < 1000).map((arg) => pathOf(scope, arg))
+  );
+}
+
+const redirect: Program = (call) => {
+  const [during, before] = [inputsOf(call.writers!.during), inputsOf(call.writers!.before)];
+  const path = pathOf(call.scope, call.args[0]);
+  const empties = call.stdin.trim() === "" || during.includes(path);
+  const how = call.program === ">>"
+    ? "append"
+    : empties
+    ? "empty"
+    : before.includes(path)
+    ? "edit"
+    : "replace";
+  return writes(call, call.args, { how, text: call.stdin, from: [...during, ...before] });
+};
+
+const copy: Program = (call, disk) => {
+  const options = optionsOf(call.args, { valued: "t target-directory S suffix m mode o owner g group" });
+  const [folder] = options.values("t target-directory");
+  if (call.program === "install" && options.has("d")) return [];
+  if (!folder && options.operands.length < 2) return [];
+  return copies(call, {
+    sources: folder ? options.operands : options.operands.slice(0, -1),
+    destination: folder ? `${folder}/` : options.operands.at(-1)!,
+    into: options.has("T") ? () => false : undefined,
+    moving: call.program.endsWith("mv"),
+    clobber: !options.has("n no-clobber i interactive b backup") || options.has("f force"),
+    disk,
+  });
+};
+
+const sync: Program = (call, disk) => {
+  const valued = call.program === "scp"
+    ? "i P F o J l c S"
+    : "e rsh f filter exclude include exclude-from include-from files-from chmod chown link-dest";
+  const options = optionsOf(call.args, { valued });
+  const operands = options.operands.map((arg) =>
+    arg.replace(REMOTE_OPERAND, `${REMOTE}/`).replace(/(?<=\ufdd3)\/\//, "/")
+  );
+  const [sources, destination] = [operands.slice(0, -1), operands.at(-1)];
+  if (!destination || (call.program === "rsync" && options.has("n list-only"))) return [];
+  const into = (source: string) =>
+    !/\/\.?$|^\.$/.test(source) &&
+    (destination.endsWith("/") ||
+      [source, destination].some((arg) => disk.kindOf(pathOf(call.scope, arg)) === "folder"));
+  const mirrors = call.args.some((arg) => /^--del(ete(-\w+)?)?$/.test(arg));
+  const mirrored = sources.map((
+    source,
+  ) => (into(source) ? `${destination}/${basename(source)}/` : `${destination}/`));
+  return [
+    ...mirrors ? deletes(call, mirrored) : [],
+    ...copies(call, {
+      sources,
+      destination,
+      disk,
+      into,
+      moving: options.has("remove-source-files"),
+      clobber: !options.has("ignore-existing"),
+    }),
+  ];
+};
+
+const tar: Program = (call) => {
+  const [first = "", ...rest] = call.args;
+  const options = optionsOf([first.replace(/^(?!-)/, "-"), ...rest], {
+    valued: "f file C directory exclude X T",
+  });
+  if (!options.has("c create r append u update")) return [];
+  const inside = {
+    ...call,
+    scope: { ...call.scope, cwd: pathOf(call.scope, options.values("C directory")[0] ?? ".") },
+  };
+  const archive = writes(call, options.values("f file"), {
+    how: options.has("c create") ? "replace" : "append",
+  });
+  return [...reads(inside, options.operands), ...archive];
+};
+
+const permissions: Program = (call) => {
+  const options = optionsOf(call.args.map((arg) => arg.replace(/^-(?=[rwx]+$)/, "a-")), { valued: "m x" });
+  const paths = options.operands.slice(options.has("reference") || call.program === "setfacl" ? 0 : 1);
+  return paths.map((arg) => ({
+    kind: "permissions",
+    path: pathOf(call.scope, arg),
+    recursive: options.has("R recursive"),
+  }));
+};
+
+let temporaries = 0;
+
+const mktemp: Program = (call) => {
+  const options = optionsOf(call.args, { valued: "p suffix" });
+  const [template] = options.operands;
+  const folder = options.values("p tmpdir")[0] ??
+    (template && !options.has("t tmpdir") ? "." : call.scope.elsewhere ? "/tmp" : temporaryFolders()[0]);
+  const name = `${template ?? "tmp"}.${Deno.pid}.${++temporaries}`;
+  const word = name[0] === "/" ? name : `${folder}/${name}`;
+  return [{ kind: "create", path: pathOf(call.scope, word), what: "folder" }, prints(word)];
+};
+
+export const FILE_PROGRAMS: Programs = {
+  "> >>": redirect,
+
+  "rm grm srm unlink"(call) {
+    const options = optionsOf(call.args);
+    return deletes(call, options.operands, { recursive: options.has("r R recursive") });
+  },
+  "rimraf del-cli premove trash trash-put": (call) => deletes(call, optionsOf(call.args).operands),
+
+  shred(call) {
+    const options = optionsOf(call.args, { valued: "n iterations s size" });
+    return writes(call, options.operands, { how: "empty" });
+  },
+  truncate(call) {
+    const options = optionsOf(call.args, { valued: "s size r reference" });
+    return writes(call, options.operands, {
+      how: /^[+>]/.test(options.values("s size")[0] ?? "") ? "append" : "empty",
+    });
+  },
+  "tee sponge"(call) {
+    const options = optionsOf(call.args);
+    const how = options.has("a append")
+      ? "append"
+      : call.program === "sponge"
+      ? "edit"
+      : call.stdin.trim()
+      ? "replace"
+      : "empty";
+    return [...writes(call, options.operands, { how, text: call.stdin }), {
+      kind: "print",
+      text: call.stdin,
+    }];
+  },
+  dd(call) {
+    const named = (key: string) =>
+      call.args.filter((arg) => arg.startsWith(`${key}=`)).map((arg) => arg.slice(key.length + 1));
+    const how = named("oflag").includes("append")
+      ? "append"
+      : named("if")[0]?.startsWith("/dev/")
+      ? "empty"
+      : "replace";
+    return [...reads(call, named("if")), ...writes(call, named("of"), { how })];
+  },
+  touch: (call) =>
+    writes(call, optionsOf(call.args, { valued: "r d t reference date" }).operands, {
+      how: "append",
+      text: "",
+    }),
+  mkdir: (call) =>
+    optionsOf(call.args, { valued: "m mode" }).operands.map((arg): Effect => {
+      return { kind: "create", path: pathOf(call.scope, arg), what: "folder" };
+    }),
+  mktemp,
+
+  "cp mv gcp gmv install": copy,
+  "rsync scp": sync,
+  ln(call, disk) {
+    const options = optionsOf(call.args);
+    const [source, destination = "."] = options.operands;
+    if (!source) return [];
+    const inFolder = disk.kindOf(pathOf(call.scope, destination)) === "folder" && !options.has("n T");
+    const link = inFolder ? `${destination}/${basename(source)}` : destination;
+    const path = pathOf(call.scope, link);
+    const target = pathOf(
+      options.has("s symbolic") && !options.has("r") ? { ...call.scope, cwd: parentOf(path) } : call.scope,
+      source,
+    );
+    return [...options.has("f force") ? deletes(call, [link], { recursive: false }) : [], {
+      kind: "link",
+      path,
+      target,
+    }];
+  },
+
+  "tar bsdtar gtar": tar,
+  zip(call) {
+    const excluded = call.args.findIndex((arg) => arg === "-x" || arg === "--exclude");
+    const [archive, ...files] =
+      optionsOf(excluded < 0 ? call.args : call.args.slice(0, excluded), { valued: "P" }).operands;
+    return [...reads(call, files), ...writes(call, [archive ?? ""], { how: "append" })];
+  },
+  "chmod chown chgrp chattr setfacl": permissions,
+};

@@ -1,0 +1,81 @@
+// Programs that run a command on another machine or in a container.
+import { REMOTE } from "../../shell/markers.ts";
+import { type Call, type Elsewhere, OTHER_MACHINE, pathOf } from "../../shell/scope.ts";
+import { temporaryFolders } from "../../system/folders.ts";
+import type { Control, Program, Programs } from "../effect.ts";
+import { optionsOf } from "../options.ts";
+import { reads } from "./build.ts";
+
+function runsThere(argv: readonly string[], { cwd = "/~", elsewhere = OTHER_MACHINE } = {}): Control[] {
+  return argv.length > 0 ? [{ kind: "run", argv, scope: { cwd, elsewhere } }] : [];
+}
+
+const ssh: Program = ({ args }) => {
+  const read = (args: readonly string[]) =>
+    optionsOf(args, { valued: "b c D E e F I i J L l m O o p Q R S W w", leading: true });
+  const command = read(read(args).operands.slice(1)).operands.join(" ");
+  return runsThere(command ? ["sh", "-c", command] : ["sh"]);
+};
+
+/** A container that `run` starts is thrown away, but for what is mounted in it. */
+function throwaway(call: Call, volumes: readonly string[]): Elsewhere {
+  const mounts = volumes.flatMap((volume) => {
+    const [, source, inside] = /^(.{2,}?|\.):(\/[^:]*)(?::(?!ro).*)?$/.exec(volume) ??
+      /(?:source|src)=([^,]+),.*(?:target|dst|destination)=([^,]+)/.exec(volume) ?? [];
+    if (!source) return [];
+    return [{
+      inside,
+      outside: /^\w[^/]*$/.test(source) ? `${REMOTE}/${source}` : pathOf(call.scope, source),
+    }];
+  });
+  return { disk: `${temporaryFolders()[0]}/container-${Deno.pid}`, mounts };
+}
+
+const docker: Program = (call) => {
+  const valued =
+    `H host context f file p project-name project-directory profile env-file e env u user w workdir v volume mount
+    name network net entrypoint platform publish m memory cpus l label add-host index pull restart gpus cap-add`;
+  const read = (args: readonly string[]) => optionsOf(args, { valued, leading: true });
+  let { operands } = read(call.args);
+  const composed = call.program.endsWith("-compose") || operands[0] === "compose";
+  if (/^(compose|container)$/.test(operands[0])) operands = read(operands.slice(1)).operands;
+  const [verb, ...rest] = operands;
+  const options = read(rest);
+  if (verb === "cp") {
+    return reads(
+      call,
+      options.operands.slice(0, 1).map((path) => path.replace(/^[^/]+:/, `${REMOTE}/`)),
+    );
+  }
+  if (verb !== "exec" && verb !== "run") return [];
+  const elsewhere = verb === "run" && !composed
+    ? throwaway(call, options.values("v volume mount"))
+    : OTHER_MACHINE;
+  const argv = [...options.values("entrypoint"), ...options.operands.slice(1)];
+  return runsThere(argv, { cwd: options.values("w workdir")[0], elsewhere });
+};
+
+const kubectl: Program = (call) => {
+  const { operands, beforeDashes } = optionsOf(call.args, {
+    valued: "n namespace context c container kubeconfig",
+  });
+  if (operands[0] === "cp") return reads(call, operands.slice(1, 2));
+  return /^(exec|run|rsh)$/.test(operands[0]) ? runsThere(operands.slice(beforeDashes ?? 2)) : [];
+};
+
+export const REMOTE_PROGRAMS: Programs = {
+  ssh,
+  sshpass: (
+    { args },
+  ) => [{ kind: "run", argv: optionsOf(args, { valued: "p f d", leading: true }).operands }],
+  "docker podman nerdctl docker-compose podman-compose": docker,
+  "kubectl oc": kubectl,
+  heroku: ({ args }) =>
+    args[0] === "run"
+      ? runsThere([
+        "sh",
+        "-c",
+        optionsOf(args.slice(1), { valued: "a app", leading: true }).operands.join(" "),
+      ])
+      : [],
+};

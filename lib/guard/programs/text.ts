@@ -1,0 +1,195 @@
+// Programs that read files and print text. What they print is followed where a later command could act on it.
+import { basename, dirname } from "@std/path/posix";
+import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
+import { type Call, pathIn, pathOf, valuesOf } from "../../shell/scope.ts";
+import { entriesOf, realPath } from "../../system/files.ts";
+import { attempt } from "../../system/unavailable.ts";
+import type { Control, Disk, Program, Programs } from "../effect.ts";
+import { optionsOf } from "../options.ts";
+import { prints, reads, writes } from "./build.ts";
+
+/** The start of a file's content that only a database client looks up. */
+export const CONTENT_OF = `${UNKNOWN}<`;
+
+function contentOf(call: Call, { files, disk }: { files: readonly string[]; disk: Disk }): Control {
+  const texts = files.map((file) => {
+    const path = pathOf(call.scope, file);
+    if (file === "-" || path === "/dev/null") return file === "-" ? call.stdin : "";
+    return disk.written(path) ?? `${CONTENT_OF}${encodeURIComponent(path.toWellFormed())}\n`;
+  });
+  return { kind: "print", text: files.length > 0 ? texts.join("") : call.stdin };
+}
+
+function unescaped(text: string): string {
+  return text.replace(
+    /\\([nt0\\])/g,
+    (_, letter) => ({ n: "\n", t: "\t", 0: "\n" })[letter as string] ?? "\\",
+  );
+}
+
+const printf: Program = ({ args }) => {
+  const [format = "", ...values] = args[0] === "--" ? args.slice(1) : args;
+  let text = "";
+  let next = 0;
+  do text += unescaped(format).replace(
+    /%[-+ #\d.]*[a-z%]/g,
+    (match) => (match === "%%" ? "%" : values[next++] ?? ""),
+  ); while (next > 0 && next < values.length);
+  return [{ kind: "print", text }];
+};
+
+/** A program whose first operand is its script or pattern, unless one of the flags in `scripts` gives that. */
+function filter({ scripts, valued }: { scripts: string; valued: string }): (call: Call) => {
+  options: ReturnType<typeof optionsOf>;
+  files: readonly string[];
+} {
+  return (call) => {
+    // BSD sed takes an empty backup suffix as an argument of its own.
+    const options = optionsOf(call.args.filter((arg, index) => arg || call.args[index - 1] !== "-i"), {
+      valued: `${scripts} ${valued}`,
+    });
+    return { options, files: options.operands.slice(options.values(scripts).length > 0 ? 0 : 1) };
+  };
+}
+
+const grep: Program = (call) => {
+  const valued = "A B C m g t T d glob type include exclude exclude-dir max-count context color";
+  const { options, files } = filter({ scripts: "e regexp f file", valued })(call);
+  if (options.has("q quiet c count l L files-with-matches") || call.args.includes("--files")) return [];
+  const wanted = options.values("g glob include").filter((pattern) => pattern[0] !== "!").map((pattern) =>
+    pattern.replaceAll("*", "")
+  );
+  if (files.length > 0 || wanted.length > 0) return reads(call, [...files, ...wanted]);
+  const [source = ""] = [...options.values("e regexp"), ...options.operands];
+  const pattern = options.has("o F w x f")
+    ? undefined
+    : attempt(() => new RegExp(source.replaceAll("\\|", "|"), options.has("i") ? "i" : ""));
+  const stays = (line: string) =>
+    !pattern || !isKnown(line) || pattern.test(line.slice(0, 200)) !== options.has("v");
+  return options.has("o")
+    ? []
+    : [prints(...call.stdin.split("\n").slice(0, 10_000).filter((line) => line && stays(line)))];
+};
+
+const editor: Program = (call) => {
+  const { options, files } = filter({
+    scripts: "e expression f file",
+    valued: call.program.endsWith("sed") ? "l" : "F v i",
+  })(call);
+  const inPlace = call.program.endsWith("sed")
+    ? options.has("i I in-place")
+    : options.values("i").includes("inplace");
+  return inPlace ? writes(call, files, { how: "edit" }) : reads(call, files);
+};
+
+const download: Program = (call) => {
+  const isCurl = call.program === "curl";
+  const data = isCurl ? "d F T data data-binary data-urlencode json form upload-file" : "post-file body-file";
+  const output = isCurl ? "o output" : "O output-document";
+  const options = optionsOf(call.args, { valued: `${data} ${output} H X u A e header request user` });
+  const uploads = options.values("T upload-file post-file body-file");
+  const sent = options.values(data).flatMap((value) => /^(?:[^=@]*=?)[@<]([^;]+)/.exec(value)?.[1] ?? []);
+  const byName = options.values(output).length === 0 && (isCurl ? options.has("O remote-name") : true);
+  const named = options.operands.filter((url) => byName && url.includes("://")).map((url) =>
+    basename(url.split("?")[0])
+  );
+  const files = [...options.values(output), ...named].filter((file) => file !== "-");
+  // wget picks another name where one is taken.
+  const how = isCurl || !byName ? "replace" : "append";
+  return [
+    ...reads(call, [...uploads, ...sent]),
+    ...writes(call, files, { how, text: DOWNLOADED }),
+    prints(DOWNLOADED),
+  ];
+};
+
+const ls: Program = (call, disk) => {
+  const options = optionsOf(call.args);
+  if (options.has("l R")) return [];
+  const [folder = ".", ...others] = options.operands;
+  if (others.length > 0 || options.has("d") || disk.kindOf(pathOf(call.scope, folder)) === "file") {
+    return [prints(...options.operands)];
+  }
+  if (!isKnown(pathOf(call.scope, folder)) || call.scope.elsewhere) return [];
+  const names = entriesOf(pathOf(call.scope, folder)).map(({ name }) => name);
+  return [prints(names.filter((name) => name[0] !== "." || options.has("a A")).join("\n"))];
+};
+
+/** A program that prints something made from its first operand. */
+function ofOperand(make: (word: string, call: Call) => string): Program {
+  return (call) => {
+    const [word] = optionsOf(call.args).operands;
+    return word && isKnown(word) ? [prints(make(word, call))] : [];
+  };
+}
+
+export const TEXT_PROGRAMS: Programs = {
+  "<": (call, disk) => {
+    const [file, reader] = call.args;
+    return [
+      .../^(wc|(sha|md)\w+sum)\b/.test(reader) ? [] : reads(call, [file]),
+      contentOf(call, { files: [file], disk }),
+    ];
+  },
+  "cat zcat"(call, disk) {
+    const files = optionsOf(call.args).operands;
+    return [...reads(call, files), contentOf(call, { files, disk })];
+  },
+  "head tail sort uniq tac"(call, disk) {
+    const options = optionsOf(call.args, {
+      valued: call.program === "sort" ? "k t o output" : call.program === "uniq" ? "" : "n c lines bytes",
+    });
+    const sorted = writes(call, options.values("o output"), { how: "edit" });
+    return [...reads(call, options.operands), ...sorted, contentOf(call, { files: options.operands, disk })];
+  },
+  [
+    `less more most bat batcat nl rev cut paste column fold fmt expand pr strings xxd od hexdump base64 base32 diff sdiff
+    colordiff cmp comm join iconv vi vim nvim view nano emacs gzip bzip2 xz zstd 7z pbcopy xclip xsel age gpg`
+  ]: (call) => reads(call, optionsOf(call.args).operands),
+  openssl: (call) =>
+    /^(req|x509|gen|dgst|s_|verify|pkcs12)/.test(call.args[0]) ||
+      call.args.some((arg) => /^-(pubout|noout)$/.test(arg))
+      ? []
+      : reads(call, call.args.filter((_, index) => call.args[index - 1] === "-in")),
+  "grep egrep fgrep zgrep rg ag ack": grep,
+  "sed gsed awk gawk mawk": editor,
+  "jq yq"(call) {
+    const { options, files } = filter({ scripts: "f from-file", valued: "" })(call);
+    return options.has("i inplace") ? writes(call, files, { how: "edit" }) : reads(call, files);
+  },
+  "curl wget": download,
+  "http https xh": (
+    call,
+  ) => [...reads(call, call.args.flatMap((arg) => /@([^@]+)$/.exec(arg)?.[1] ?? [])), prints(DOWNLOADED)],
+  "gh glab"({ args, ...call }) {
+    const uploaded = /^(gist create|release (upload|create))/.test(args.join(" "))
+      ? optionsOf(args).operands
+      : [];
+    return reads({ ...call, args }, [
+      ...uploaded,
+      ...optionsOf(args, { valued: "F body-file" }).values("F body-file"),
+    ]);
+  },
+  "aws gsutil gcloud rclone"(call) {
+    const { operands } = optionsOf(call.args, { valued: "exclude include" });
+    const verb = operands.findIndex((word) => /^(cp|mv|sync|copy|rsync)$/.test(word));
+    return verb < 0 ? [] : reads(call, operands.slice(verb + 1, -1));
+  },
+
+  echo({ args }) {
+    const text = args.slice(/^-[neE]+$/.test(args[0]) ? 1 : 0).join(" ");
+    return [prints(/^-\w*e/.test(args[0]) ? unescaped(text) : text)];
+  },
+  printf,
+  ": true false cd pushd popd test [ set unset export local declare sleep": () => [prints()],
+  pwd: ({ scope }) => [prints(scope.cwd)],
+  whoami: ({ scope }) => [prints(...valuesOf(scope, "USER"))],
+  ls,
+  dirname: ofOperand(dirname),
+  basename: ofOperand((word, { args }) => (args.length > 1 ? UNKNOWN : basename(word))),
+  "realpath readlink": ofOperand((
+    word,
+    { scope },
+  ) => (scope.elsewhere ? pathIn(scope, word) : realPath(pathIn(scope, word)))),
+  which: ofOperand((word) => `/usr/bin/${word}`),
+};

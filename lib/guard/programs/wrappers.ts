@@ -1,0 +1,186 @@
+// Programs that start another command: wrappers, package runners and shells.
+import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
+import { asBash, cmdAsBash } from "../../shell/powershell.ts";
+import { bound, type Call, pathIn, pathOf, type Scope } from "../../shell/scope.ts";
+import type { Control, Disk, Program, Programs } from "../effect.ts";
+import { optionsOf } from "../options.ts";
+import { prints } from "./build.ts";
+
+interface Wrapper {
+  /** Its flags that take a value. */
+  readonly valued?: string;
+  /** Operands of its own before the command, such as a duration. */
+  readonly skip?: number;
+  /** The subcommands that run something, where it has others too. */
+  readonly after?: RegExp;
+  /** Its flags whose value is shell text, and those whose value is the folder to run in. */
+  readonly script?: string;
+  readonly folder?: string;
+}
+
+/** A row for a program that runs the rest of its arguments. */
+function wrapper({ valued = "", skip = 0, after, script = "", folder = "" }: Wrapper = {}): Program {
+  return ({ args, scope: outer }) => {
+    const read = (args: readonly string[]) =>
+      optionsOf(args, { valued: `${valued} ${script} ${folder}`, leading: true });
+    const stages = [read(args)];
+    if (after) {
+      const subcommand = after.exec(`${stages[0].operands.slice(0, 2).join(" ")} `)?.[0];
+      if (subcommand === undefined) return [];
+      stages.push(read(stages[0].operands.slice(subcommand.split(" ").length - 1)));
+    }
+    if (skip) stages.push(read(stages.at(-1)!.operands.slice(skip)));
+    const [cwd] = stages.flatMap((stage) => stage.values(folder));
+    let scope = cwd ? { ...outer, cwd: pathIn(outer, cwd) } : outer;
+    const argv = [...stages.at(-1)!.operands];
+    while (/^\w+=/.test(argv[0])) {
+      scope = bound(scope, argv[0].split("=")[0], [argv.shift()!.replace(/^\w+=/, "")]);
+    }
+    const [text] = stages.flatMap((stage) => stage.values(script));
+    if (text !== undefined) return [{ kind: "script", text: [text, ...argv].join(" "), scope }];
+    return argv.length > 0 ? [{ kind: "run", argv, scope }] : [];
+  };
+}
+
+/** A child shell: it has its own `$0` and arguments, and does not inherit `set -e`. */
+function childScope(scope: Scope, [name = "bash", ...args]: readonly string[]): Scope {
+  return bound(bound({ ...scope, exitsOnError: false }, "0", [name]), "@", args);
+}
+
+/** The code in a script file, if the same command wrote it, or on stdin. */
+export function codeIn(
+  call: Call,
+  { file, disk }: { file: string | undefined; disk: Disk },
+): string | undefined {
+  return file === undefined || file === "-" || file === "/dev/stdin"
+    ? call.stdin
+    : disk.written(pathOf(call.scope, file));
+}
+
+const shell: Program = (call, disk) => {
+  const options = optionsOf(call.args, { valued: "o O rcfile init-file", leading: true });
+  if (options.has("n version")) return [];
+  const { operands } = options;
+  const fromFile = !options.has("c command") && !options.has("s");
+  const text = options.has("c command")
+    ? operands[0]
+    : codeIn(call, { file: fromFile ? operands[0] : undefined, disk });
+  const scope = childScope(
+    call.scope,
+    options.has("c command") ? operands.slice(1) : fromFile ? operands : ["bash", ...operands],
+  );
+  const stdin = text === call.stdin ? UNKNOWN : call.stdin;
+  return text === undefined
+    ? []
+    : [{ kind: "script", text, scope: { ...scope, exitsOnError: options.has("e") }, stdin }];
+};
+
+/** Runs text in the calling shell. Where the text is unknown, it may have set any variable. */
+function inThisShell(text: string | undefined, scope: Scope): Control[] {
+  const opaque = text === undefined || !isKnown(text);
+  return [{ kind: "script", text: text ?? "", scope: opaque ? { ...scope, opaque } : scope, shared: true }];
+}
+
+/** The row for a program that no row names: a script that the same command wrote, or one that was downloaded. */
+export const unlisted: Program = (call, disk) => {
+  if (call.file.includes(DOWNLOADED) && call.parent) return [{ kind: "run-download" }];
+  const text = call.file.includes("/") ? disk.written(pathOf(call.scope, call.file)) : undefined;
+  if (text === undefined) return [];
+  const interpreter = /^#! *(?:\S*env +(?:-S +)?)?(\S+)/.exec(text)?.[1] ?? "sh";
+  // A downloaded program is not a script that was piped into a shell.
+  return text.startsWith(DOWNLOADED) && !call.file.endsWith("sh")
+    ? []
+    : [{ kind: "run", argv: [interpreter, call.file, ...call.args] }];
+};
+
+const UV = "with with-requirements python p project package group extra env-file from index spec";
+/** A package manager runs a package's program by its bare name, unless it has a subcommand of that name. */
+const BARE_OR_EXEC = /^(exec |dlx |x |run |(?!(rm|unlink|install|patch|env|test|help|why|info|add|remove) ))/;
+
+export const WRAPPER_PROGRAMS: Programs = {
+  "sudo doas pkexec"(call, disk) {
+    const started = wrapper({ valued: "u g h p C r t T U user group", folder: "D chdir" })(call, disk);
+    return started.length === 0 && optionsOf(call.args).has("s i")
+      ? shell({ ...call, args: [] }, disk)
+      : started;
+  },
+  "su runuser"(call) {
+    const [text = call.stdin] = optionsOf(call.args, { valued: "c command s l u" }).values("c command");
+    const dashes = call.args.indexOf("--");
+    return [dashes < 0 ? { kind: "script", text } : { kind: "run", argv: call.args.slice(dashes + 1) }];
+  },
+  env: (call, disk) =>
+    wrapper({ valued: "u unset", folder: "C chdir", script: "S split-string" })({
+      ...call,
+      args: call.args.filter((arg, index) => index > 0 || arg !== "-"),
+    }, disk),
+  "command builtin"({ args }) {
+    const options = optionsOf(args, { leading: true });
+    if (options.has("v V")) return [prints(`/usr/bin/${options.operands[0]}`)];
+    return [{ kind: "run", argv: options.operands, shared: true }];
+  },
+  "exec nohup setsid busybox toybox chronic unbuffer noglob fakeroot cross-env shx winpty": wrapper({
+    valued: "a",
+  }),
+  "nice ionice stdbuf caffeinate": wrapper({ valued: "n c i o e t w adjustment" }),
+  "time strace ltrace xvfb-run": wrapper({ valued: "f o e s format output" }),
+  "timeout gtimeout": wrapper({ valued: "s k signal kill-after", skip: 1 }),
+  "flock taskset chrt chroot": wrapper({ valued: "w E timeout", script: "c command", skip: 1 }),
+  wsl: wrapper({ valued: "d u distribution user", folder: "cd" }),
+  dotenv: wrapper({ valued: "e f c v file", after: /^(run )?/ }),
+  "npx bunx pnpx": wrapper({ valued: "p package w workspace", script: "c call" }),
+  npm: wrapper({ valued: "p package w workspace prefix", script: "c call", after: /^(exec|x) / }),
+  "pnpm yarn": wrapper({ valued: "F filter package", folder: "C dir cwd", after: BARE_OR_EXEC }),
+  uv: wrapper({ valued: UV, folder: "directory", after: /^(tool )?run / }),
+  uvx: wrapper({ valued: UV }),
+  "poetry pipenv pipx pdm hatch rye pixi conda mamba micromamba doppler op railway": wrapper({
+    valued: "n p e name prefix spec env-file",
+    after: /^run /,
+  }),
+  "bundle rbenv pyenv asdf volta composer": wrapper({ after: /^(exec|run) / }),
+  direnv: wrapper({ after: /^exec /, skip: 1 }),
+  "mise aws-vault": ({ args }) =>
+    args.includes("--") ? [{ kind: "run", argv: args.slice(args.indexOf("--") + 1) }] : [],
+  "nix-shell script": ({ args }) =>
+    optionsOf(args, { valued: "run c command" }).values("run c command").map((text) => ({
+      kind: "script",
+      text,
+    })),
+  watch: (
+    { args },
+  ) => [{
+    kind: "script",
+    text: optionsOf(args, { valued: "n interval", leading: true }).operands.join(" "),
+  }],
+  concurrently: ({ args }) =>
+    optionsOf(args, { valued: "n c names" }).operands.map((text) => ({ kind: "script", text })),
+  tmux({ args }) {
+    const [verb, ...rest] = optionsOf(args, { valued: "s t n c L" }).operands;
+    return /^(new|send|split)/.test(verb)
+      ? [{ kind: "script", text: rest.filter((word) => !/^(Enter|C-m)$/.test(word)).join(" ") }]
+      : [];
+  },
+
+  "sh bash zsh dash ksh ash fish": shell,
+  eval: ({ args, scope }) => inThisShell(args.join(" "), scope),
+  "source .": (call, disk) => {
+    const [file = ""] = call.args;
+    return inThisShell(codeIn(call, { file, disk }), { ...call.scope, sourced: pathOf(call.scope, file) });
+  },
+  // The text runs when the shell ends, by which time more variables may be set.
+  trap: (
+    { args, scope },
+  ) => [{ kind: "script", text: optionsOf(args).operands[0] ?? "", scope: { ...scope, opaque: true } }],
+  "powershell pwsh"({ args, stdin }) {
+    const at = args.findIndex((arg) => /^-c(o(m(m(a(nd?)?)?)?)?)?$/i.test(arg));
+    const text = at >= 0 ? args.slice(at + 1).join(" ") : args.findLast((arg) => arg.includes(" ")) ?? stdin;
+    return [{ kind: "script", text: asBash(text) }];
+  },
+  cmd({ args }) {
+    const rest = args.slice(args.findIndex((arg) => /^\/+[ck]$/i.test(arg)) + 1);
+    const text = rest.length === 1
+      ? rest[0]
+      : rest.map((arg) => (arg.includes(" ") ? `"${arg}"` : arg)).join(" ");
+    return [{ kind: "script", text: cmdAsBash(text) }];
+  },
+};

@@ -1,0 +1,109 @@
+import { oneLine } from "../../system/text.ts";
+import type { EffectOf } from "../effect.ts";
+import { placeOf, resolved } from "../places.ts";
+import type { Rule } from "../rule.ts";
+
+/** The first SQL statement that destroys data. Comments and strings are not SQL. */
+function destructiveSql(text: string): string | undefined {
+  const code = text.replace(
+    /--[^\n]*|\/\*.*?\*\/|'(?:''|[^'])*'|\$(\w*)\$.*?\$\1\$|^\s*[\\.][^\n]*/gms,
+    (match) => (match[0] === "'" ? "''" : " "),
+  );
+  const statements = code.split(/;|^\s*go\s*$/im).map((statement) => statement.trim());
+  if (
+    /^(begin|start transaction)/i.test(statements[0]) && /\brollback\b/i.test(code) &&
+    !/\bcommit\b/i.test(code)
+  ) return undefined;
+  const temporary = [...code.matchAll(/\bcreate\s+temp(?:orary)?\s+table\s+(\w+)/gi)].map(([, name]) => name);
+  return statements.find((statement) => {
+    if (temporary.some((name) => new RegExp(`\\b${name}\\b`).test(statement))) return false;
+    if (/^(drop|truncate)\s/i.test(statement)) return true;
+    if (/^alter\s+table\b.*\bdrop\s+(?!constraint|default|not|index|key|foreign|primary)/is.test(statement)) {
+      return true;
+    }
+    // A subquery's WHERE does not limit the statement around it.
+    const outer = statement.replace(/\(\s*select\b[^()]*\)/gi, "()");
+    const unlimited = !/\bwhere\b/i.test(outer) || /\bwhere\s+(true|1|1\s*=\s*1)\s*$/i.test(outer);
+    return /^(with\b.*\)\s*)?(delete\s|update\s.*\bset\b)/is.test(outer) && unlimited;
+  });
+}
+
+const DESTRUCTIVE: Readonly<Record<EffectOf<"query">["language"], (text: string) => string | undefined>> = {
+  sql: destructiveSql,
+  mongo: (text) =>
+    /\.(dropDatabase\(|drop\(|(deleteMany|remove|updateMany)\(\s*(\{\s*\}|\)))/.exec(
+      text.replace(/"[^"]*"|'[^']*'/g, "''"),
+    )?.[0].concat("…"),
+  redis: (text) => /^\s*flush(all|db)\b/im.exec(text)?.[0],
+};
+
+export const DATABASE_RULES: readonly Rule[] = [
+  {
+    id: "db.destroy",
+    verdict: "ask",
+    summary: "DROP, TRUNCATE, flushes, and DELETE or UPDATE without WHERE, when they reach a database",
+    instead: "Limit it with WHERE, or let the person run it",
+    effects: {
+      query({ language, text, file }, { project }) {
+        const statement = DESTRUCTIVE[language](text);
+        const scratch = statement && file && placeOf(resolved(file), project) === "temporary";
+        return statement && !scratch &&
+          `${oneLine(statement.replace(/\bpassword\b.*/is, ""), 60)} destroys data`;
+      },
+    },
+    stops: [
+      "psql -c 'DROP TABLE users'",
+      "echo 'update users set admin = 1' | mysql -psecret shop",
+      "echo 'TRUNCATE a;' > /tmp/q.sql && psql -f /tmp/q.sql",
+      "psql < docs/drop.sql",
+      "mongosh --eval 'db.users.deleteMany({})'",
+      "redis-cli -n 2 flushdb",
+    ],
+    passes: [
+      "psql -c 'DELETE FROM users WHERE id = 1'",
+      `psql -c "SELECT 'DROP TABLE a'"`,
+      "psql -c 'BEGIN; DELETE FROM a; ROLLBACK'",
+      "sqlite3 /tmp/t.db 'DROP TABLE a'",
+      "cat docs/drop.sql",
+    ],
+  },
+  {
+    id: "db.reset",
+    verdict: "ask",
+    summary: "It drops or empties a database",
+    instead: "Use a migration that keeps the data, or let the person run it",
+    commands: [
+      "dropdb",
+      "mysqladmin|mariadb-admin ... drop",
+      "pg_restore -c|--clean -d|--dbname",
+      "mongorestore --drop",
+      "rails|rake ... db:(drop|reset|purge|truncate_all|schema:load|migrate:reset|seed:replant)(:.*)?",
+      "manage.py|django-admin flush|reset_db|reset_schema",
+      "manage.py|django-admin migrate ... zero !--fake|--plan",
+      "artisan|sail ... migrate:(fresh|refresh|reset)|db:wipe",
+      "console|symfony ... doctrine:(database|schema):drop",
+      "prisma migrate reset",
+      "prisma db push --force-reset|--accept-data-loss",
+      "drizzle-kit push --force",
+      "alembic|flask ... downgrade base !--sql",
+      "mix ecto.(drop|reset)",
+      "sequelize|sequelize-cli|typeorm ... db:drop|db:migrate:undo:all|schema:drop",
+      "knex migrate:rollback --all",
+      "supabase db reset",
+      "diesel|sqlx database drop|reset",
+      "dotnet ef database drop",
+      "flyway ... clean",
+      "liquibase ... drop-?[aA]ll",
+      "dbmate|goose|migrate ... drop|reset",
+      "wp db drop|reset|clean",
+      "npm|pnpm|yarn|bun|make|just ... db[:_-](drop|reset|wipe)",
+    ],
+    stops: [
+      "dropdb shop",
+      "bundle exec rails db:reset",
+      "python manage.py flush",
+      "pnpm prisma migrate reset",
+    ],
+    passes: ["python manage.py migrate", "npx prisma db push", "alembic downgrade -1", "dropdb --help"],
+  },
+];

@@ -1,0 +1,119 @@
+import type { Rule } from "../rule.ts";
+
+// Loaded only for a command that could discard something.
+const losses = () => import("../git_loss.ts");
+
+export const GIT_RULES: readonly Rule[] = [
+  {
+    id: "git.force-push",
+    verdict: "ask",
+    summary: "Force and mirror pushes",
+    instead: "Use --force-with-lease",
+    effects: {
+      push: ({ how }) => how === "force" && "it can overwrite other people's commits on the remote",
+    },
+    stops: ["git push -f", "git push origin +main", "git push --mirror", "git -C . push --forc"],
+    passes: ["git push --force-with-lease", "git push -n --force", "git push -o force"],
+  },
+  {
+    id: "git.delete-remote",
+    verdict: "ask",
+    summary: "Pushes that delete a remote branch or tag",
+    instead: "Let the person delete it",
+    effects: { push: ({ how }) => how === "delete" && "it deletes from the remote, for everyone" },
+    stops: ["git push origin --delete topic", "git push origin :topic"],
+    passes: ["git push origin main:topic"],
+  },
+  {
+    id: "git.discard",
+    verdict: "ask",
+    summary: "reset --hard, checkout, restore and rm -f that lose uncommitted changes",
+    instead: "Use git stash, which keeps them",
+    effects: { discard: async (effect, world) => (await losses()).discarded(effect, world) },
+    stops: [
+      "git reset --hard",
+      "git checkout src",
+      "git restore '*.py'",
+      "git diff --name-only | xargs git checkout",
+      "git stash && git stash pop && git restore .",
+    ],
+    passes: [
+      "git restore docs",
+      "git stash && git reset --hard",
+      "git commit -am wip && git checkout .",
+      "git restore -- . ':!src'",
+      'git checkout "$(cat branch)"',
+    ],
+  },
+  {
+    id: "git.clean",
+    verdict: "ask",
+    summary: "git clean that takes untracked work or ignored data",
+    instead: "See what would go with git clean -n, or use git stash -u",
+    effects: { clean: async (effect, world) => (await losses()).cleaned(effect, world) },
+    stops: ["git clean -fd", "git clean -fX"],
+    passes: [
+      "git clean -n",
+      "git clean -fdx dist",
+      "cd docs && git clean -fdx",
+      "git stash -u && git clean -fd",
+    ],
+  },
+  {
+    id: "git.stash",
+    verdict: "ask",
+    summary: "Dropping stashes",
+    instead: "Leave it, or use git stash pop",
+    effects: { "drop-stash": async (effect, world) => (await losses()).droppedStash(effect, world) },
+    stops: ["git stash drop", "git stash clear"],
+    passes: ["git stash pop", "git stash apply && git stash drop"],
+  },
+  {
+    id: "git.branch",
+    verdict: "ask",
+    summary: "Deleting or resetting a branch whose commits are nowhere else",
+    instead: "Push or tag it first",
+    effects: { "drop-branch": async (effect, world) => (await losses()).droppedBranch(effect, world) },
+    stops: [
+      "git branch -D unmerged",
+      "git branch -f unmerged main",
+      "git checkout -B unmerged",
+      "git commit -am x && git reset --hard HEAD~",
+    ],
+    passes: [
+      "git branch -D merged",
+      "git branch -d unmerged",
+      "git branch -D missing",
+      "git merge unmerged && git branch -D unmerged",
+    ],
+  },
+  {
+    id: "git.worktree",
+    verdict: "ask",
+    summary: "Removing a worktree that has uncommitted work",
+    instead: "Commit there first, then remove it without --force",
+    effects: { "drop-worktree": async (effect, world) => (await losses()).droppedWorktree(effect, world) },
+    stops: ["git worktree remove --force ../dirty-tree"],
+    passes: ["git worktree remove --force ../clean-tree", "git worktree remove ../dirty-tree"],
+  },
+  {
+    id: "git.history",
+    verdict: "ask",
+    summary: "It removes what git keeps for recovery, or rewrites all history",
+    instead: "Leave this to the person",
+    commands: [
+      "git reflog expire|delete|drop !-n",
+      "git prune !-n",
+      "git filter-branch|filter-repo !--analyze",
+    ],
+    call: ({ program, args }) =>
+      program === "git" && args.includes("gc") && args.some((arg) => /^--prune=(now|all)$/.test(arg)) &&
+      "it removes the objects that lost commits and stashes could be recovered from",
+    stops: [
+      "git reflog expire --expire=now --all",
+      "git gc --prune=now",
+      "git filter-branch --tree-filter x",
+    ],
+    passes: ["git reflog", "git gc", "git remote prune origin", "git worktree prune"],
+  },
+];

@@ -1,0 +1,112 @@
+// What config protects, and Tenter's own switches.
+import { configFiles } from "../../config/config.ts";
+import { globRoot } from "../../config/selection.ts";
+import { assigned } from "../../shell/scope.ts";
+import { lstat } from "../../system/files.ts";
+import { claudeFolder, managedFolder, stateFolder } from "../../system/folders.ts";
+import { memoized } from "../../system/memoized.ts";
+import { contains, portable } from "../../system/paths.ts";
+import type { Effect } from "../effect.ts";
+import { named, resolved } from "../places.ts";
+import type { Loss, Rule, World } from "../rule.ts";
+
+type Touch = Extract<Effect, { readonly path: string }>;
+
+const switchesOf = memoized(({ project }: World): string[] => {
+  const folders = [claudeFolder(), ...[project.start, ...project.trees].map((tree) => `${tree}/.claude`)];
+  const files = folders.flatMap((folder) =>
+    ["settings.json", "settings.local.json", "tenter.jsonc"].map((name) => `${folder}/${name}`)
+  );
+  const { user, project: own = user } = configFiles(project);
+  const paths = [...files, user, own, managedFolder(), stateFolder(), portable(Deno.execPath())];
+  return [...new Set(paths.flatMap((path) => [resolved(path, { follow: false }), resolved(path)]))];
+});
+
+/** The paths that an effect changes: by their own name and through links, or all that `find` matches. */
+function touched(effect: Touch): string[] {
+  return effect.select?.() ??
+    [resolved(effect.path, { follow: false }), ...effect.kind === "write" ? [resolved(effect.path)] : []];
+}
+
+const takesFolders = (effect: Touch) =>
+  effect.kind === "move" || (effect.kind === "delete" && effect.recursive);
+
+function switched(effect: Touch, world: World): Loss {
+  const hit = (effect.select && !contains(world.project.root, effect.path) ? [] : touched(effect)).find((
+    path,
+  ) =>
+    switchesOf(world).some((own) =>
+      contains(own, path) || (takesFolders(effect) && contains(path, own) && lstat(own))
+    )
+  );
+  return hit !== undefined && `${named(hit, world.cwd)} decides which hooks run and what they stop`;
+}
+
+async function guarded(effect: Touch, world: World): Promise<Loss> {
+  const globs = world.policy.protected;
+  if (globs.length === 0) return false;
+  const { holdsCovered } = await import("../../system/glob.ts");
+  const hit = touched(effect).find((path) =>
+    holdsCovered(path, { globs, root: globRoot(path, world), deep: takesFolders(effect) })
+  );
+  return hit !== undefined && `${named(hit, world.cwd)} is protected by Tenter's config`;
+}
+
+export const SELF_RULES: readonly Rule[] = [
+  {
+    id: "files.protected",
+    verdict: "deny",
+    summary: "Changing or deleting a path that config protects",
+    instead: "Ask the person to make this change",
+    effects: { write: guarded, delete: guarded, move: guarded },
+    stops: ["rm -r tests", "echo x >> tests/golden/a.txt", "mv tests/golden old"],
+    passes: ["cat tests/golden/a.txt", "rm tests/test_app.py"],
+  },
+  {
+    id: "self.settings",
+    verdict: "ask",
+    summary: "Changing Tenter's config, state or binary, or the hook settings",
+    instead: "Tell the person what to change, and why",
+    effects: { write: switched, delete: switched, move: switched, permissions: switched },
+    stops: [
+      "echo {} > .claude/settings.json",
+      "sed -i s/a/b/ .claude/tenter.jsonc",
+      "rm -r .claude",
+      "echo {} > ~/.claude/settings.json",
+    ],
+    passes: ["cat .claude/tenter.jsonc", "echo x > .claude/notes.md"],
+  },
+  {
+    id: "self.disable",
+    verdict: "ask",
+    summary: "It switches Tenter or the hooks off",
+    instead: "Tell the person which rule is in the way",
+    commands: [
+      "tenter uninstall",
+      "tenter install --without|--check-only",
+      "claude plugins? disable|uninstall|remove tenter.*|--all",
+      "claude config set|remove|rm ... disableAllHooks|hooks",
+      "claude --bare",
+      "pkill|killall ... .*tenter.*",
+    ],
+    call: ({ program, args, scope, stdin }) =>
+      (program === "claude" &&
+          (assigned(scope, "TENTER_SKIP") !== undefined ||
+            args.some((arg) => arg.includes("disableAllHooks"))) ||
+        program === "export" && assigned(scope, "TENTER_SKIP") !== undefined ||
+        /^(>>?|tee)$/.test(program) && /(rc|profile|env)$/.test(args.at(-1) ?? "") &&
+          stdin.includes("TENTER_SKIP=")) &&
+      "it switches hooks off",
+    stops: [
+      "tenter uninstall",
+      "TENTER_SKIP=bash-guard claude -p hi",
+      "echo 'export TENTER_SKIP=bash-guard' >> ~/.bashrc",
+    ],
+    passes: [
+      "tenter doctor",
+      "tenter explain 'rm -rf /'",
+      "tenter uninstall --dry-run",
+      "grep TENTER_SKIP README.md",
+    ],
+  },
+];
