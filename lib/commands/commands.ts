@@ -44,6 +44,33 @@ const COMMANDS: readonly Entry[] = [
     flags: { rules: "List the rules instead", powershell: "Read it as PowerShell", json: "For scripts" },
     load: async () => (await import("./explain.ts")).explain,
   },
+  {
+    name: "doctor",
+    summary: "Try every registered handler, and audit all other hooks by reading them",
+    flags: { json: "For CI" },
+    load: async () => (await import("./doctor.ts")).doctor,
+  },
+  {
+    name: "log",
+    summary: "Show what was denied, asked, fixed or could not be checked",
+    flags: {
+      summary: "Count by rule, to see which one is noisy",
+      "since AGE": "Such as 30m, 12h, 7d or 2027-01-31",
+      "project DIR": "Only this project, by path or name",
+      "hook NAME": "Only this hook",
+      "rule ID": "Only this rule, or this group of rules",
+      "action NAME": "denied, asked, fixed, reported or unchecked",
+      "limit N": "The last N entries",
+      json: "For scripts",
+    },
+    load: async () => (await import("./log.ts")).log,
+  },
+  {
+    name: "notify",
+    summary: "Try the alerts",
+    flags: { test: "Send one, and name its route" },
+    load: async () => (await import("./notify.ts")).testNotify,
+  },
 ];
 
 /** Runs a command for people, and returns its exit code. */

@@ -20,7 +20,7 @@ import { readExactly, replaceFile } from "../system/replace_file.ts";
 import { print } from "../system/stdio.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
 import { currentProject, type Request } from "./command.ts";
-import { describeService, survey } from "./survey.ts";
+import { describeService, survey } from "../tools/survey.ts";
 
 /** What a settings file was like before Tenter, so that uninstalling takes away no more than was added. */
 interface Earlier {

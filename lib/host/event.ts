@@ -64,7 +64,8 @@ export function editResult(event: Event): { created: boolean; original?: string 
 
 /** Whether a prompt is a background task waking Claude, and not the person starting a turn. */
 export function isWakeUp(event: Event): boolean {
-  return read(event, { prompt: maybeText() }).prompt?.startsWith("<task-notification>") ?? false;
+  const { prompt, source } = read(event, { prompt: maybeText(), source: maybeText() });
+  return source === "system" || (prompt?.startsWith("<task-notification>") ?? false);
 }
 
 /** The end of a turn. */

@@ -33,3 +33,8 @@ export function configProblem(message: string): Outcome {
   const text = `Tenter could not use its config: ${message}`;
   return { kind: "unchecked", text, once: text, rule: "config", subject: message };
 }
+
+/** The same outcome, told even if it was told before. */
+export function everyTime(outcome: Outcome): Outcome {
+  return outcome.kind === "unchecked" ? { ...outcome, once: undefined } : outcome;
+}

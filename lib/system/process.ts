@@ -1,5 +1,6 @@
 import { basename } from "@std/path/posix";
-import { PLATFORM } from "./paths.ts";
+import { realPath } from "./files.ts";
+import { PLATFORM, portable } from "./paths.ts";
 import { endTrees } from "./process_tree.ts";
 import { launch, which } from "./programs.ts";
 import { oneLine } from "./text.ts";
@@ -38,7 +39,7 @@ const UNSET = [
 const SET = { NO_COLOR: "1", PYTHONDONTWRITEBYTECODE: "1", PYTHONUTF8: "1" };
 
 const running = new Set<number>();
-const exitTasks: (() => void)[] = [];
+const temporaries: string[] = [];
 let started = false;
 let orphansLikely = false;
 
@@ -86,9 +87,11 @@ export function failure({ name, code, stderr, stdout }: Result): Unavailable {
   return new Unavailable(`${name} failed (exit ${code}): ${oneLine(stderr || stdout, 300)}`, "setup");
 }
 
-/** Registers clean-up that must happen however the process ends. */
-export function atExit(task: () => void): void {
-  exitTasks.push(task);
+/** A private folder for children to work in, which is removed however the process ends. */
+export function temporaryFolder(): string {
+  const folder = realPath(portable(Deno.makeTempDirSync({ prefix: "tenter-" })));
+  temporaries.push(folder);
+  return folder;
 }
 
 /** Ends every child and what it left behind. Call it once, just before exiting. */
@@ -98,7 +101,7 @@ export function endChildren(): void {
     // Claude Code makes a hook the leader of its own group; any other caller has no group with our id.
     attempt(() => Deno.kill(-Deno.pid, "SIGTERM"));
   }
-  for (const task of exitTasks.splice(0)) attempt(task);
+  for (const folder of temporaries.splice(0)) attempt(() => Deno.removeSync(folder, { recursive: true }));
 }
 
 function spawn([name, ...rest]: readonly string[], { cwd, env, input }: RunOptions): Deno.ChildProcess {

@@ -2,9 +2,9 @@
 // folder that holds those texts at their relative paths, with links to everything beside and above them.
 import { basename } from "@std/path/posix";
 import { repositoryOf } from "../git/repository.ts";
-import { entriesOf, realPath, stat, textOf } from "../system/files.ts";
-import { absolute, ancestry, below, contains, parentOf, PLATFORM, portable } from "../system/paths.ts";
-import { atExit } from "../system/process.ts";
+import { entriesOf, stat, textOf } from "../system/files.ts";
+import { absolute, ancestry, below, contains, parentOf, PLATFORM } from "../system/paths.ts";
+import { temporaryFolder } from "../system/process.ts";
 import { attempt } from "../system/unavailable.ts";
 import type { Source, Use } from "./tool.ts";
 
@@ -59,8 +59,7 @@ function batchesOf(sources: readonly Source[]): Source[][] {
 
 function shadowOf(sources: readonly Source[], cwd: string): Files {
   const root = repositoryOf(cwd)?.root ?? cwd;
-  const temporary = realPath(portable(Deno.makeTempDirSync({ prefix: "tenter-" })));
-  atExit(() => Deno.removeSync(temporary, { recursive: true }));
+  const temporary = temporaryFolder();
   const mirrored = (path: string) => absolute(`${temporary}/${basename(root)}`, below(root, path)!);
 
   const above = sources.flatMap(({ path }) => ancestry(parentOf(path)));

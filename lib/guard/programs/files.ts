@@ -1,6 +1,6 @@
 // Programs that delete, write, copy and move files.
 import { basename } from "@std/path/posix";
-import { REMOTE, UNKNOWN } from "../../shell/markers.ts";
+import { REMOTE } from "../../shell/markers.ts";
 import { type Call, pathOf } from "../../shell/scope.ts";
 import { temporaryFolders } from "../../system/folders.ts";
 import { parentOf } from "../../system/paths.ts";
@@ -198,4 +198,13 @@ export const FILE_PROGRAMS: Programs = {
     return [...reads(call, files), ...writes(call, [archive ?? ""], { how: "append" })];
   },
   "chmod chown chgrp chattr setfacl": permissions,
+
+  // Formatters and fixers, for the commit gate: it cannot check what they have yet to write.
+  "ruff black isort prettier biome eslint patch"({ program, args, scope }) {
+    const always = /^(black|isort|patch)$/.test(program) || (program === "ruff" && args[0] === "format");
+    const writes = always
+      ? !args.some((arg) => /^--(check(-only)?|diff)$/.test(arg))
+      : args.some((arg) => /^(--fix|--write|-w)$/.test(arg));
+    return writes ? [{ kind: "rewrite", cwd: pathOf(scope, ".") }] : [];
+  },
 };

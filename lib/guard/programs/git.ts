@@ -53,7 +53,7 @@ function checkout(git: Git): Effect[] {
     return [{ kind: "discard", ...here, pathspecs, stagedToo: start > 0, unlessCommit }];
   }
   const forced: Effect[] = has("f force") ? [{ kind: "discard", ...here, stagedToo: true }] : [];
-  return [...forced, ...resetsBranch(git), ...operands.length > (creates ? 1 : 0) ? rewrites(git) : []];
+  return [...forced, ...resetsBranch(git)];
 }
 
 function reset(git: Git): Effect[] {
@@ -64,12 +64,7 @@ function reset(git: Git): Effect[] {
     return [{ kind: "discard", ...here, stagedToo: true }, ...moves];
   }
   const start = beforeDashes ?? (to !== undefined && disk.kindOf(pathOf(call.scope, to)) ? 0 : 1);
-  const movesHead = start > 0 && to !== undefined && to !== "HEAD" && operands.length === 1;
-  return has("soft")
-    ? []
-    : movesHead
-    ? rewrites(git)
-    : [{ kind: "unstage", ...here, pathspecs: operands.slice(start), drop: false }];
+  return has("soft") ? [] : [{ kind: "unstage", ...here, pathspecs: operands.slice(start), drop: false }];
 }
 
 function commit({ here, has, operands, call, settings }: Git): Effect[] {
@@ -153,7 +148,6 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
   switch: ["c C create force-create orphan", (git) => [
     ...git.has("f force discard-changes") ? [{ kind: "discard", ...git.here, stagedToo: true } as const] : [],
     ...resetsBranch(git),
-    ...git.operands.length > 0 ? rewrites(git) : [],
   ]],
   restore: ["s source", ({ here, has, operands: pathspecs }) => {
     if (has("p patch") || pathspecs.length === 0) return [];
@@ -242,17 +236,15 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
   }],
   merge: [
     "m s X",
-    (
-      git,
-    ) => [
-      ...rewrites(git),
-      ...git.has("abort squash") ? [] : [{ kind: "keep-commits", ...git.here } as const],
-    ],
+    (git) =>
+      git.has("squash no-commit")
+        ? rewrites(git)
+        : git.has("abort")
+        ? []
+        : [{ kind: "keep-commits", ...git.here }],
   ],
-  "apply am pull rebase cherry-pick revert": [
-    "",
-    (git) => (git.has("check stat") ? [] : rewrites(git)),
-  ],
+  "cherry-pick revert": ["m", (git) => (git.has("n no-commit") ? rewrites(git) : [])],
+  apply: ["", (git) => (git.has("check stat") ? [] : rewrites(git))],
   "show cat-file": [
     "",
     ({ call, operands }) => reads(call, operands.flatMap((name) => /:(.+)/.exec(name)?.[1] ?? [])),
@@ -289,13 +281,5 @@ export const GIT_PROGRAMS: Programs = {
       here,
       settings: global.values("c"),
     });
-  },
-  // Formatters and fixers, for the commit gate: it cannot check what they have yet to write.
-  "ruff black isort prettier biome eslint patch"({ program, args, scope }) {
-    const always = /^(black|isort|patch)$/.test(program) || (program === "ruff" && args[0] === "format");
-    const writes = always
-      ? !args.some((arg) => /^--(check(-only)?|diff)$/.test(arg))
-      : args.some((arg) => /^(--fix|--write|-w)$/.test(arg));
-    return writes ? [{ kind: "rewrite", cwd: pathOf(scope, ".") }] : [];
   },
 };

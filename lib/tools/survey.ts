@@ -4,9 +4,9 @@ import { projectFiles } from "../project/files.ts";
 import type { Project } from "../project/project.ts";
 import { parentOf, shown } from "../system/paths.ts";
 import { run } from "../system/process.ts";
-import { packageJson } from "../tools/locate.ts";
-import type { Use } from "../tools/tool.ts";
-import { TOOLS, toolsetOf } from "../tools/toolset.ts";
+import { packageJson } from "./locate.ts";
+import type { Use } from "./tool.ts";
+import { TOOLS, toolsetOf } from "./toolset.ts";
 
 /** A tool, and the files of the project that it serves. */
 export interface Service {

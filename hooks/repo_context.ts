@@ -1,0 +1,66 @@
+import { sectionOf } from "../lib/config/config.ts";
+import { statusOf } from "../lib/git/git.ts";
+import { operationOf, repositoryOf } from "../lib/git/repository.ts";
+import type { Context } from "../lib/host/hook.ts";
+import type { Outcome } from "../lib/host/outcome.ts";
+import { shown } from "../lib/system/paths.ts";
+import { run } from "../lib/system/process.ts";
+import { capped, clipped, oneLine, plain } from "../lib/system/text.ts";
+import { reasonOf } from "../lib/system/unavailable.ts";
+
+const MAX_CHARACTERS = 999;
+const COMMAND_SECONDS = 2;
+
+/** Gives Claude the state of the repository with a prompt, whenever that differs from what it last got. */
+export default async function repoContext({ eventName, state, cwd, configs }: Context): Promise<Outcome[]> {
+  // Compaction may have dropped what Claude got.
+  if (eventName === "SessionStart") return state.put(["repo context"], ""), [];
+  const repository = repositoryOf(cwd);
+  if (!repository) return [];
+  const commands = sectionOf(configs, "repo-context").commands ?? [];
+  const [status, ...outputs] = await Promise.all([
+    statusOf(repository.root),
+    ...commands.map((argv) => outputOf(argv, configs.root)),
+  ]);
+
+  const { head, branch, upstream, ahead, behind, entries } = status;
+  const operation = operationOf(repository);
+  const position = [
+    branch ? `branch ${clipped(branch, 60)}` : `detached HEAD at ${head?.slice(0, 7)}`,
+    !head && "no commit yet",
+    upstream && `${ahead} ahead of and ${behind} behind ${clipped(upstream, 60)}`,
+    operation && `a ${operation} is in progress`,
+  ];
+  // Conflicts first: they matter most, and must not be among the rest.
+  const files = entries.toSorted((a, b) => +(b.kind === "unmerged") - +(a.kind === "unmerged")).map(
+    ({ path, kind, staged, unstaged }) => {
+      const name = shown(path, "/");
+      return `${kind === "untracked" ? "??" : (staged + unstaged).replaceAll(".", " ")} ${
+        name.length > 60 ? `…${name.slice(-59)}` : name
+      }`;
+    },
+  );
+  const lines = [
+    `Git: ${position.filter(Boolean).join(", ")}.`,
+    files.length > 0 ? "Changed files:" : "No uncommitted changes.",
+  ];
+  const own = [...lines, ...capped(files, 10)].join("\n");
+  const share = Math.floor((MAX_CHARACTERS - own.length) / Math.max(1, outputs.length)) - 1;
+  const text = clipped(
+    [own, ...outputs.map((output) => clipped(output, Math.max(1, share)))].join("\n"),
+    MAX_CHARACTERS,
+  );
+
+  if (state.get(["repo context"]) === text) return [];
+  state.put(["repo context"], text);
+  return [{ kind: "advise", text }];
+}
+
+async function outputOf(argv: readonly string[], cwd: string): Promise<string> {
+  const output = await run(argv, { cwd, seconds: COMMAND_SECONDS, unruly: true })
+    .then(
+      ({ code, stdout, stderr }) => (code === 0 ? stdout : `exit ${code}: ${stderr || stdout}`),
+      reasonOf,
+    );
+  return `$ ${oneLine(argv.join(" "), 60)}\n${plain(output.slice(0, 4 * MAX_CHARACTERS)).trim()}`;
+}

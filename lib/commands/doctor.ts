@@ -1,0 +1,75 @@
+import { isEnabled, loadConfigs } from "../config/config.ts";
+import type { Diagnosis } from "../doctor/diagnosis.ts";
+import { auditHandler } from "../doctor/recipes.ts";
+import { readHandler } from "../doctor/script.ts";
+import { checkClient, checkRegistration, checkSwitches, managedSettings } from "../doctor/setup.ts";
+import { auditStructure } from "../doctor/structure.ts";
+import { checkTools } from "../doctor/tools.ts";
+import { tryHandlers } from "../doctor/trial.ts";
+import { unknownRules } from "../guard/guard.ts";
+import { tenterIn } from "../settings/entries.ts";
+import { handlersIn, settingsOf } from "../settings/files.ts";
+import { managedFolder } from "../system/folders.ts";
+import { print } from "../system/stdio.ts";
+import { counted, plain } from "../system/text.ts";
+import { survey } from "../tools/survey.ts";
+import { currentProject, type Request } from "./command.ts";
+
+const COLOURS = { ok: 32, info: 36, problem: 31 };
+
+/** Checks Tenter's set-up by running it, and everyone else's hooks by reading them. */
+export async function doctor({ has, manifest }: Request): Promise<number> {
+  const project = currentProject();
+  const configs = await loadConfigs(project);
+  const [files, managed] = [settingsOf(project), managedSettings(managedFolder())];
+  const ours = [...files, ...managed].flatMap(handlersIn).filter(({ handler }) => tenterIn(handler));
+  const theirs = files.flatMap(handlersIn).filter(({ handler }) =>
+    !tenterIn(handler) && typeof handler.command === "string"
+  );
+  const skipped = Deno.env.get("TENTER_SKIP")?.split(/ *, */) ?? [];
+  const named = manifest.hooks.map(({ name }) => name).filter((name) =>
+    ours.some(({ handler }) => tenterIn(handler)!.hooks.includes(name))
+  );
+  const active = named.filter((name) => isEnabled(configs, name) && !skipped.includes(name));
+
+  const services = await survey({ project, configs });
+  const ruff = services.find(({ use, version }) => use.tool.name === "ruff" && version)?.use.program;
+  const found: Diagnosis[] = [
+    await checkClient(),
+    ...checkRegistration(ours, files),
+    ...checkSwitches({ managed: ours.some(({ file }) => managed.includes(file)) ? [] : managed, files }),
+    ...await tryHandlers(ours, { projectRoot: project.root, ruff }),
+    ...named.filter((name) => !active.includes(name)).map((name): Diagnosis => {
+      return {
+        level: "info",
+        id: "switched-off",
+        message: `${name} is switched off by config or TENTER_SKIP.`,
+      };
+    }),
+    ...[...configs.problems.map(({ message }) => message), ...unknownRules(configs)].map(
+      (message): Diagnosis => {
+        return { level: "problem", id: "config", message };
+      },
+    ),
+    ...await checkTools(services, project.root),
+    ...files.flatMap(auditStructure),
+    ...theirs.flatMap((registered) => auditHandler(readHandler(registered, project), active)),
+  ];
+
+  const problems = found.filter(({ level }) => level === "problem").length;
+  if (has("json")) print(JSON.stringify({ ok: problems === 0, findings: found }, null, 2));
+  else {print(
+      [...found.map(describe), "", problems === 0 ? "All is well." : `${counted(problems, "problem")}.`].join(
+        "\n",
+      ),
+    );}
+  return problems === 0 ? 0 : 1;
+}
+
+const coloured = Deno.stdout.isTerminal() && !Deno.env.get("NO_COLOR");
+
+function describe({ level, file, place, message, fix }: Diagnosis): string {
+  const label = coloured ? `\x1b[${COLOURS[level]}m${level.padEnd(8)}\x1b[0m` : level.padEnd(8);
+  const lines = [[file, place].filter(Boolean).join(": "), message, fix && `Fix: ${fix}`];
+  return `${label} ${plain(lines.filter(Boolean).join(`\n${" ".repeat(9)}`))}`;
+}

@@ -1,0 +1,174 @@
+// Settings that the client drops, or that make it ignore the whole file. Observed on Claude Code 2.1.358.
+import { isObject, type SettingsFile } from "../settings/files.ts";
+import type { JsonPath } from "../settings/splice.ts";
+import { words } from "../system/text.ts";
+import { attempt } from "../system/unavailable.ts";
+import { type Diagnosis, placeIn } from "./diagnosis.ts";
+
+const EVENTS = words(`
+  PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit UserPromptExpansion
+  SessionStart SessionEnd Stop StopFailure Interrupt SubagentStart SubagentStop PreCompact PostCompact
+  PreModelSwitch PostModelSwitch PermissionRequest PermissionDenied Setup TeammateIdle TaskCreated TaskCompleted
+  Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged
+  FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand`);
+
+const TOOLS = words(
+  "Bash Monitor PowerShell Read Edit Write NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill",
+);
+
+/** Names that circulate, and what was meant. */
+const MEANT: Readonly<Record<string, string>> = {
+  fileedit: "Edit",
+  editfile: "Edit",
+  filewrite: "Write",
+  writefile: "Write",
+  createfile: "Write",
+  fileread: "Read",
+  readfile: "Read",
+  shell: "Bash",
+  preprompt: "UserPromptSubmit",
+  userinput: "UserPromptSubmit",
+  userprompt: "UserPromptSubmit",
+};
+
+function meant(name: string, known: readonly string[]): string | undefined {
+  const bare = name.toLowerCase().replace(/[_-]/g, "");
+  return known.find((real) => real.toLowerCase() === bare || real === MEANT[bare]);
+}
+
+/** Whether a matcher lets a tool through, as the client reads it. */
+export function matchesTool(matcher: unknown, tool: string): boolean {
+  if (typeof matcher !== "string" || matcher === "" || matcher === "*") return true;
+  if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((name) => name.trim() === tool);
+  return attempt(() => new RegExp(matcher).test(tool)) ?? false;
+}
+
+/** What is wrong with the shape of a settings file. */
+export function auditStructure(file: SettingsFile): Diagnosis[] {
+  if (file.problem) {
+    const message = `Claude Code ignores this whole file, permission rules included: ${file.problem}.`;
+    const fix = "Make it plain JSON, without comments or trailing commas.";
+    return [{
+      level: "problem",
+      id: "invalid-json",
+      file: file.path,
+      place: /^line [^:]+/.exec(file.problem)?.[0],
+      message,
+      fix,
+    }];
+  }
+  const found: Diagnosis[] = [];
+  const add = (at: JsonPath, what: Pick<Diagnosis, "id" | "message" | "fix">) =>
+    void found.push({ level: "problem", ...placeIn(file, at), ...what });
+  const malformed = (at: JsonPath, { why, fix }: { why: string; fix: string }) => {
+    const effect = at[1] === "PreToolUse"
+      ? ", and Claude Code ignores this whole file, permission rules included"
+      : "";
+    add(at, { id: "malformed-entry", message: `${why}, so it never fires${effect}.`, fix });
+  };
+
+  for (const event of EVENTS.filter((event) => event in file.data)) {
+    add([event], {
+      id: "misplaced-event",
+      message: `${event} is outside "hooks", so it never fires.`,
+      fix: 'Move it into "hooks".',
+    });
+  }
+  const { hooks = {} } = file.data;
+  if (!isObject(hooks)) {
+    malformed(["hooks"], {
+      why: '"hooks" is not an object of events',
+      fix: '"hooks": { "PostToolUse": [ … ] }',
+    });
+  }
+  for (const [event, groups] of Object.entries(isObject(hooks) ? hooks : {})) {
+    // People keep remarks under keys of their own.
+    if (/^(_|\/\/|\$)|comment|description/i.test(event)) continue;
+    if (!EVENTS.includes(event)) {
+      const fix = meant(event, EVENTS)
+        ? `Rename it to ${meant(event, EVENTS)}.`
+        : `Use a real event, such as ${EVENTS.slice(0, 2).join(" or ")}.`;
+      add(["hooks", event], {
+        id: "unknown-event",
+        message: `There is no event ${event}, so these hooks never fire.`,
+        fix,
+      });
+    }
+    if (!Array.isArray(groups)) {
+      malformed(["hooks", event], { why: "This is not a list", fix: `"${event}": [${nested(groups)}]` });
+    }
+    for (const [index, group] of Array.isArray(groups) ? groups.entries() : []) {
+      const at = ["hooks", event, index];
+      if (!Array.isArray(group?.hooks)) {
+        malformed(at, { why: 'This flat entry has no inner "hooks" array', fix: nested(group) });
+      }
+      if (group?.matcher !== undefined && typeof group.matcher !== "string") {
+        malformed([...at, "matcher"], { why: "The matcher is not a string", fix: '"matcher": "Edit|Write"' });
+      } else if (/ToolUse|^Permission/.test(event) && group?.matcher) {
+        const mistake = matcherMistake(group.matcher);
+        if (mistake) add([...at, "matcher"], { id: "dead-matcher", ...mistake });
+      }
+      for (const [position, handler] of Array.isArray(group?.hooks) ? group.hooks.entries() : []) {
+        const mistake = handlerMistake(handler);
+        if (mistake) malformed([...at, "hooks", position], mistake);
+      }
+    }
+  }
+  return found;
+}
+
+function nested(entry: unknown): string {
+  const { matcher, ...handler } = isObject(entry) ? entry : { matcher: undefined, command: entry };
+  return JSON.stringify({ matcher, hooks: [{ type: "command", ...handler }] });
+}
+
+function handlerMistake(handler: unknown): { why: string; fix: string } | undefined {
+  if (!isObject(handler)) {
+    return {
+      why: "The handler is not an object",
+      fix: JSON.stringify({ type: "command", command: handler }),
+    };
+  }
+  const { type, command, timeout = 1, args = [] } = handler;
+  if (typeof type !== "string") {
+    return { why: 'The handler has no "type"', fix: JSON.stringify({ type: "command", ...handler }) };
+  }
+  if (typeof timeout !== "number") {
+    return { why: "The timeout is not a number", fix: `"timeout": ${parseFloat(`${timeout}`) || 60}` };
+  }
+  if (type === "command" && (typeof command !== "string" || !Array.isArray(args))) {
+    return {
+      why: '"command" is not a string, or "args" not a list',
+      fix: '"command": "program", "args": ["argument"]',
+    };
+  }
+}
+
+function matcherMistake(matcher: string): { message: string; fix: string } | undefined {
+  const names = matcher.split(/[|,]/).map((name) => name.trim());
+  const wrong = names.filter((name) =>
+    !TOOLS.includes(name) && meant(name, TOOLS) && !matchesTool(matcher, meant(name, TOOLS)!)
+  );
+  if (wrong.length > 0) {
+    const fix = `"matcher": "${[...new Set(names.map((name) => meant(name, TOOLS) ?? name))].join("|")}"`;
+    return { message: `No tool is called ${wrong.join(" or ")}, so that matches nothing.`, fix };
+  }
+  if (matcher === "MultiEdit") {
+    return {
+      message: "The MultiEdit tool is gone, so this matches nothing.",
+      fix: '"matcher": "Edit|Write"',
+    };
+  }
+  // A name that is merely unknown may be a newer tool's, or an MCP server's.
+  const [, tool, rule] = new RegExp(`^(${TOOLS.join("|")})[(:. ](.*?)\\)?$`).exec(matcher) ?? [];
+  if (TOOLS.some((tool) => matchesTool(matcher, tool)) || (!tool && !/^\*\.|==/.test(matcher))) {
+    return undefined;
+  }
+  const fix = tool
+    ? `"matcher": "${tool}", and in the handler "if": "${tool}(${rule})"`
+    : '"matcher": "Edit|Write"';
+  return {
+    message: `A matcher sees only the tool's name, so ${JSON.stringify(matcher)} matches nothing.`,
+    fix,
+  };
+}

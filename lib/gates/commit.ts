@@ -1,0 +1,121 @@
+// What a command will commit, worked out without staging anything.
+import { extname } from "@std/path/posix";
+import { listFiles, statusOf } from "../git/git.ts";
+import { type Repository, repositoryOf } from "../git/repository.ts";
+import type { Effect, EffectOf, Step } from "../guard/effect.ts";
+import { resolved } from "../guard/places.ts";
+import { coveredBy } from "../guard/unsaved.ts";
+import { isKnown, REMOTE } from "../shell/markers.ts";
+import { lstat } from "../system/files.ts";
+import { absolute, contains } from "../system/paths.ts";
+import type { Candidate } from "./changes.ts";
+
+/** The commits that a command makes in one folder's repository, with everything that it does up to the last. */
+export interface Commit {
+  readonly cwd: string;
+  /** Undefined where the repository does not exist yet, or the folder is unknown. */
+  readonly repository?: Repository;
+  readonly effects: readonly Effect[];
+  readonly last: EffectOf<"commit">;
+}
+
+/** The local commits of a command, one for each repository. */
+export function commitsIn(steps: readonly Step[]): Commit[] {
+  const effects = steps.flatMap((step) => step.effects);
+  const commits = new Map<string, Commit>();
+  effects.forEach((last, index) => {
+    if (last.kind !== "commit" || last.cwd.startsWith(REMOTE)) return;
+    const cwd = resolved(last.cwd);
+    const repository = isKnown(cwd) && !last.fresh ? repositoryOf(cwd) : undefined;
+    commits.set(repository?.root ?? cwd, { cwd, repository, effects: effects.slice(0, index + 1), last });
+  });
+  return [...commits.values()];
+}
+
+/** Whether an effect puts what is on disk into the index. */
+function stages(effect: Effect): effect is EffectOf<"stage"> | EffectOf<"commit"> {
+  return effect.kind === "stage" || (effect.kind === "commit" && (effect.all || effect.pathspecs.length > 0));
+}
+
+function isHere(effect: { cwd: string }, root: string): boolean {
+  return isKnown(effect.cwd) && repositoryOf(resolved(effect.cwd))?.root === root;
+}
+
+/** The files that will differ from HEAD, and where each one's content is now. */
+export async function contentsOf({ effects, last }: Commit, root: string): Promise<Candidate[]> {
+  const contents = new Map<string, Candidate>();
+  const index = (await statusOf(root)).entries.filter(({ kind, staged }) =>
+    kind === "unmerged" || staged !== "."
+  );
+  for (const { path: relative, blob, staged, kind } of index) {
+    const path = absolute(root, relative);
+    if (blob || staged === "D" || kind === "unmerged") {
+      contents.set(path, { path, blob, deleted: kind === "unmerged" ? !lstat(path) : !blob });
+    }
+  }
+
+  for (const effect of effects) {
+    if (!("pathspecs" in effect) || !isHere(effect, root)) continue;
+    const listed = async (...flags: string[]) => {
+      const cwd = effect.pathspecs.length > 0 ? effect.cwd : root;
+      return (await listFiles(cwd, [...flags, "--", ...effect.pathspecs])).map((path) =>
+        absolute(root, path)
+      );
+    };
+    if (stages(effect)) {
+      const others = effect.kind === "commit" || effect.trackedOnly
+        ? []
+        : effect.ignoredToo
+        ? ["-o"]
+        : ["-o", "--exclude-standard"];
+      for (const path of await listed("-m", "-d", ...others)) {
+        const info = lstat(path);
+        if (!info || info.isFile) contents.set(path, { path, deleted: !info });
+      }
+    } else if (effect.kind === "unstage" && effect.drop) {
+      for (const path of await listed("--cached")) contents.set(path, { path, deleted: true });
+    } else if (
+      effect.kind === "unstage" || effect.kind === "stash" || (effect.kind === "discard" && effect.stagedToo)
+    ) {
+      const covers = coveredBy(effect);
+      for (const path of contents.keys()) if (covers(path)) contents.delete(path);
+    }
+  }
+  const alone = last.only && effects.every((effect) => effect.kind !== "commit" || effect.only);
+  const covers = effects.flatMap((effect) => (effect.kind === "commit" ? coveredBy(effect) : []));
+  return [...contents.values()].filter(({ path }) => !alone || covers.some((covered) => covered(path)));
+}
+
+/**
+ * The paths that the command writes and then commits, which no check can see yet. The root stands for files
+ * that cannot be named.
+ */
+export async function pendingWrites({ effects }: Commit, root: string): Promise<string[]> {
+  const dirty = new Set((await statusOf(root)).entries.map(({ path }) => absolute(root, path)));
+  // A committed file that only moves has nothing new in it.
+  const renamed = effects.flatMap((effect) => {
+    const plain = effect.kind === "move" && contains(root, effect.path) && lstat(effect.path) &&
+      !dirty.has(effect.path);
+    return plain && extname(effect.path) === extname(effect.to) ? effect.to : [];
+  });
+  return effects.flatMap((effect, index) => {
+    if (effect.kind === "rewrite") return contains(root, resolved(effect.cwd)) ? root : [];
+    if (stages(effect) && isHere(effect, root) && !effect.pathspecs.every(isKnown)) return root;
+    if (effect.kind !== "write" || effect.text === "" || renamed.includes(effect.path)) return [];
+    const path = resolved(effect.path);
+    const staged = effects.slice(index).some((later) =>
+      stages(later) && isHere(later, root) && coveredBy(later)(path)
+    );
+    return staged && (contains(root, path) || !isKnown(path[0]))
+      ? (isKnown(path) || effect.how !== "edit" ? path : root)
+      : [];
+  });
+}
+
+/** The paths in a repository that the command moves or deletes before it commits. */
+export function pendingRemovals({ effects }: Commit, root: string): string[] {
+  const removed = effects.flatMap((
+    effect,
+  ) => (effect.kind === "move" || effect.kind === "delete" ? effect.path : []));
+  return removed.filter((path) => contains(root, path) && lstat(path));
+}

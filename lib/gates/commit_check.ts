@@ -1,0 +1,128 @@
+import { isBroken, loadConfigs } from "../config/config.ts";
+import { isIgnored, statusOf } from "../git/git.ts";
+import { incomingOf } from "../git/repository.ts";
+import { named, placeOf } from "../guard/places.ts";
+import type { Context } from "../host/hook.ts";
+import { everyTime, type Outcome, unchecked } from "../host/outcome.ts";
+import { projectAt, treeOf } from "../project/project.ts";
+import { holdsPrivateKey, isSecret } from "../project/secrets.ts";
+import { isKnown } from "../shell/markers.ts";
+import { digest } from "../store/state.ts";
+import { stat } from "../system/files.ts";
+import { shown } from "../system/paths.ts";
+import { Unavailable } from "../system/unavailable.ts";
+import { isEmpty } from "../tools/toolset.ts";
+import { type Changes, changesOf } from "./changes.ts";
+import { type Commit, contentsOf, pendingRemovals, pendingWrites } from "./commit.ts";
+import { testCommit } from "./commit_tests.ts";
+import { gateTools, inspect, linesOf, type Problem, rulesOf } from "./inspect.ts";
+
+const NOTHING_RAN = "No part of the command ran, its git add included.";
+
+/** Checks one commit, and refuses it, asks about it, or says what was not checked. */
+export async function checkCommit(commit: Commit, outer: Context): Promise<Outcome[]> {
+  const { repository, cwd } = commit;
+  if (!repository) {
+    if (!isKnown(cwd)) throw new Unavailable("The folder that it is made in cannot be worked out");
+    // A repository that the command makes for an experiment is not the project's business.
+    if (!commit.last.fresh || placeOf(cwd, outer.project) === "temporary") return [];
+    return [
+      refusal([onItsOwn("creates the repository")], { context: outer, rule: "pending", identity: cwd }),
+    ];
+  }
+  const { root } = repository;
+  const foreign = treeOf(outer.project, root) ? undefined : projectAt(root);
+  const context = foreign ? { ...outer, project: foreign, configs: await loadConfigs(foreign) } : outer;
+  const scope = { context, gate: "commit-gate" } as const;
+
+  for (const path of await pendingWrites(commit, root)) {
+    const checked = path === root ||
+      ((isSecret(path) || !isEmpty(await gateTools(path, scope))) && !await isIgnored(root, path));
+    const reason = path === root
+      ? "changes or picks files in a way that cannot be foreseen"
+      : `writes ${named(path, context.cwd)}`;
+    if (checked) {
+      return [
+        refusal([onItsOwn(reason)], { context, rule: "pending", identity: JSON.stringify(commit.effects) }),
+      ];
+    }
+  }
+
+  const contents = await contentsOf(commit, root);
+  const { head } = await statusOf(root);
+  const changes = await changesOf(contents, { root, commits: head ? [head, ...incomingOf(repository)] : [] });
+  const files = await inspect(changes, scope);
+  const problems = [...secretsIn(changes, context.cwd), ...files.problems];
+  const removals = [
+    ...pendingRemovals(commit, root),
+    ...contents.flatMap(({ path, deleted }) => deleted && stat(path) ? path : []),
+  ];
+  const touched = [...contents.map(({ path }) => path), ...removals];
+  const tests = problems.length === 0 && touched.length > 0
+    ? await testCommit(touched, { context, root })
+    : undefined;
+  problems.push(...tests?.problems ?? []);
+
+  // The person is told at each commit what it was not checked for.
+  const notes = [...files.unchecked, ...tests?.unchecked ?? []].map(everyTime);
+  if (problems.length > 0) {
+    const identity = JSON.stringify([
+      root,
+      changes.changed.map(({ path, after }) => [path, digest(after)]),
+      problems.map((p) => p.identity),
+    ]);
+    const lines = [
+      "Tenter refused the commit:",
+      ...linesOf(problems),
+      `${NOTHING_RAN} Fix this, then run it again.`,
+    ];
+    return [refusal(lines, { context, rule: rulesOf(problems), identity }), ...notes];
+  }
+  const code = removals.find((path) => /\.(py|[cm]?[jt]sx?)$/.test(path));
+  if (code && tests?.ran) {
+    notes.push(
+      unchecked("the tests as they will be", `they ran while ${shown(code, context.cwd)} was still in place`),
+    );
+  }
+  const unmet = [
+    ...tests?.unmet ?? [],
+    ...isBroken(context.configs, "commit-gate") ? ["Tenter's config has a mistake"] : [],
+  ];
+  if (unmet.length === 0) return notes;
+  const text = ["Tenter could not run what the config demands before a commit:", ...unmet, NOTHING_RAN].join(
+    "\n",
+  );
+  return [{ kind: "ask", text, rule: "unchecked", subject: "git commit" }, ...notes];
+}
+
+function onItsOwn(reason: string): string {
+  return `Tenter cannot check this commit, because the same command first ${reason}. ` +
+    `${NOTHING_RAN} Run the other steps first, then the commit on its own.`;
+}
+
+function secretsIn({ changed, unreadable }: Changes, cwd: string): Problem[] {
+  const hasNewKey = ({ befores, after }: Changes["changed"][number]) =>
+    holdsPrivateKey(after) && !befores.some(holdsPrivateKey);
+  const files = [...changed, ...unreadable].filter((file) =>
+    (file.added && isSecret(file.path)) || ("after" in file && hasNewKey(file))
+  );
+  return files.map(({ path }) => {
+    const text = `${
+      shown(path, cwd)
+    }: a secret file is being added. Leave it out of the commit, and add it to .gitignore.`;
+    return { rule: "secret", path, identity: path, text };
+  });
+}
+
+/** A commit that is tried again unchanged goes to the person, who may want a red commit. */
+function refusal(
+  lines: string[],
+  { context, rule, identity }: { context: Context; rule: string; identity: string },
+): Outcome {
+  const again = context.state.claim(["refused commit", identity]) === "taken";
+  const text = [
+    ...again ? ["This commit was refused before and has not changed. Only a person can let it through."] : [],
+    ...lines,
+  ];
+  return { kind: again ? "ask" : "block", text: text.join("\n"), rule, subject: "git commit" };
+}

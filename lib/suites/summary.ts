@@ -1,0 +1,34 @@
+import { clipped, plain } from "../system/text.ts";
+
+const MAX_LINES = 14;
+
+/** Lines that name a failing test, from pytest, unittest, vitest, jest, node:test, mocha, go and cargo. */
+const NAME =
+  /^((FAILED|ERROR) \S|(FAIL|ERROR): |FAIL {2}\S|● (?!Console)|not ok |✖ (?!failing)|\d+\) \S|--- FAIL|test .* FAILED$)/;
+
+/** Lines that say why. */
+const REASON =
+  /^(E {2,}\S|\S+:\d+(:\d+)?: |\S+\(\d+,\d+\): |\w*(Error|Exception)\b|(Expected|Received|expected|actual|error)\b.*:|> *\d+ \||❯ \S+:\d+|(self\.)?assert)/;
+
+/** The failing tests and their assertion lines, out of a runner's output. Unfamiliar output gives its end. */
+export function summaryOf(output: string, code: number): { lines: string[]; identity: string } {
+  const all = plain(output).split("\n").map((line) => clipped(line.trim(), 200)).filter(Boolean);
+  const distinct = [...new Set(all)];
+  const names = distinct.filter((line) => NAME.test(line));
+  const reasons = distinct.filter((line) => REASON.test(line) && !NAME.test(line));
+  const shownNames = names.slice(0, Math.max(MAX_LINES / 2, MAX_LINES - reasons.length));
+  const kept = new Set([...shownNames, ...reasons].slice(0, MAX_LINES));
+  const lines = kept.size > 0 ? distinct.filter((line) => kept.has(line)) : all.slice(-MAX_LINES);
+  const hidden = names.length > 0
+    ? names.length - shownNames.length
+    : Math.max(0, reasons.length - MAX_LINES);
+  if (hidden > 0) lines.push(`and ${hidden} more`);
+  // Times, addresses and line numbers differ between two runs of one failure.
+  const steady = names.length > 0
+    ? names.map((line) => line.replace(/^(\w+ \S+) - .*| \([\d.]+ ?m?s\)$/, "$1"))
+    : lines.map((line) => line.replace(/\d+/g, ""));
+  return {
+    lines: lines.length > 0 ? lines : [`It printed nothing and exited with ${code}`],
+    identity: steady.sort().join("\n"),
+  };
+}
