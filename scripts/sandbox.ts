@@ -41,13 +41,13 @@ export interface Answer extends Output {
 export type Sandbox = ReturnType<typeof createSandbox>;
 
 /** Creates the folders. The project's path has a space in it, and is a git repository unless `git` is false. */
-export function createSandbox({ git = true, base }: { git?: boolean; base?: string } = {}) {
-  const top = Deno.realPathSync(Deno.makeTempDirSync({ dir: base, prefix: "tenter-test-" })).replaceAll(
+export function createSandbox({ git = true, project = "my project" } = {}) {
+  const top = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "tenter-test-" })).replaceAll(
     "\\",
     "/",
   );
-  const [root, home, bin, temporary] = ["my project", "home", "bin", "tmp"].map((name) => `${top}/${name}`);
-  for (const folder of [root, home, bin, temporary]) Deno.mkdirSync(folder);
+  const [root, home, bin, temporary] = [project, "home", "bin", "tmp"].map((name) => `${top}/${name}`);
+  for (const folder of [root, home, bin, temporary]) Deno.mkdirSync(folder, { recursive: true });
   const separator = EXE ? ";" : ":";
   const system = (Deno.env.get("PATH") ?? "").split(separator)
     .filter((folder) => ["git", "node", "sh"].some((name) => exists(`${folder}/${name}${EXE}`)));

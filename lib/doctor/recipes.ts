@@ -133,7 +133,7 @@ const unseenLinter: Recipe = (reading) => {
 const commitPrefix: Recipe = ({ code, registered: { event, handler } }) => {
   if (event !== "PreToolUse") return [];
   const prefix =
-    /(?<![(|[])\^ *["']?git(\\? |\\+s[+*]?|\[\[:space:\]\][+*]?| \+)+commit|(?<![*"'\w ]|\* ?)\s*["']?git\\? commit["' ]*\*|[sS]tarts[wW]ith\(\s*["']git commit/;
+    /(?<![(|[])\^(\\+s\*|\[\[:space:\]\]\*| \*)?["']?git(\\? |\\+s[+*]?|\[\[:space:\]\][+*]?| \+)+commit|(?<![*"'\w ]|\* ?)\s*["']?git\\? commit["' ]*\*|[sS]tarts[wW]ith\(\s*["']git commit/;
   const fix = "Use Tenter's commit-gate, which parses the command.";
   const faults: Fault[] = code.flatMap((code) => {
     const test = prefix.exec(

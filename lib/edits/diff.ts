@@ -73,3 +73,8 @@ export function changedLines(before: string, after: string): Set<number> {
   }
   return changed;
 }
+
+/** A line without the spaces, quotes and punctuation that formatters add and remove. */
+export function essenceOf(line = ""): string {
+  return line.replace(/[\s'"\\(),;]/g, "");
+}

@@ -4,7 +4,7 @@ import { isNotebook } from "../tools/notebook.ts";
 import { format, formatLines } from "../tools/requests.ts";
 import type { Source, Use } from "../tools/tool.ts";
 import type { Change } from "./change.ts";
-import { changedLines, linesOf, type Patch, patched, patchesOf } from "./diff.ts";
+import { changedLines, essenceOf, linesOf, type Patch, patched, patchesOf } from "./diff.ts";
 
 /** "whole" covers files that were formatted or are new; "lines" adds the changed lines of the others. */
 export type Drift = "whole" | "lines";
@@ -86,7 +86,7 @@ function apart(groups: readonly Patch[][]): Patch[] {
  */
 function piecesOf(text: string, formatted: string): Patch[] {
   const lines = linesOf(text);
-  const weight = (line: string) => line.replace(/[\s'"\\(),;]/g, "").length;
+  const weight = (line: string) => essenceOf(line).length;
   return patchesOf(text, formatted).flatMap(({ from, to, text: replacement }) => {
     const fresh = linesOf(replacement);
     const pieces: Patch[] = [];

@@ -1,5 +1,5 @@
 import type { Finding } from "../tools/tool.ts";
-import { type Hunk, hunksOf } from "./diff.ts";
+import { essenceOf, type Hunk, hunksOf } from "./diff.ts";
 
 /** A text with what a linter found in it. */
 export interface Linted {
@@ -37,9 +37,9 @@ export function introduced(before: Linted, after: Linted): Finding[] {
 
   // The same place on a line that stayed.
   pair({ old: (o) => o.edited || `${o.first}:${o.finding.column}`, fresh: (f) => `${f.line}:${f.column}` });
-  // The same line, moved or indented.
+  // The same line, moved and perhaps formatted.
   pair(
-    { old: (o) => oldLines[o.finding.line - 1]?.trim(), fresh: (f) => lines[f.line - 1]?.trim() },
+    { old: (o) => essenceOf(oldLines[o.finding.line - 1]), fresh: (f) => essenceOf(lines[f.line - 1]) },
     (o) => o.edited,
   );
   // On an edited line, or over a block that an edit made longer.

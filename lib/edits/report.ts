@@ -1,6 +1,7 @@
 // Words for what a review found.
 import { which } from "../system/programs.ts";
-import { shown } from "../system/paths.ts";
+import { findUp } from "../system/files.ts";
+import { parentOf, shown } from "../system/paths.ts";
 import { capped, commandLine, oneLine } from "../system/text.ts";
 import { lineLabel } from "../tools/notebook.ts";
 import type { Finding, Use } from "../tools/tool.ts";
@@ -22,7 +23,9 @@ export function toolCommand(
 ): string {
   const { name } = use.tool;
   // A Node tool's program is its package, and the package's link is what a shell can run.
-  const program = use.program!.replace(/(\/node_modules)\/.*/, `$1/.bin/${name}`);
+  const linked = () =>
+    findUp(parentOf(path), (folder) => which(name, [`${folder}/node_modules/.bin`])) ?? which(name);
+  const program = use.program!.includes("/node_modules/") ? linked() ?? name : use.program!;
   const file = shown(path, cwd).replace(/^-/, "./-");
   return commandLine([program === which(name) ? name : shown(program, cwd), ...args, file]);
 }

@@ -28,10 +28,9 @@ export function entriesFor(
   for (const { event, matcher, ifCommandHas, seconds, failsClosed, ...handler } of manifest.handlers) {
     const args = handler.hooks.filter((name) => hooks.includes(name));
     if (args.length === 0) continue;
-    // An `if` takes one rule, and a rule names one tool.
-    const conditions = ifCommandHas
-      ? matcher!.split("|").map((tool) => ({ if: `${tool}(*${ifCommandHas}*)` }))
-      : [{}];
+    // An `if` takes one rule, and a rule names one tool. Bash's covers Monitor, which would otherwise run twice.
+    const tools = matcher?.split("|").filter((tool) => tool !== "Monitor") ?? [];
+    const conditions = ifCommandHas ? tools.map((tool) => ({ if: `${tool}(*${ifCommandHas}*)` })) : [{}];
     const onFailure = failsClosed && failClosed ? { onFailure: "block" } as const : {};
     (settings[event] ??= []).push({
       ...(matcher && { matcher }),

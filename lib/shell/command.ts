@@ -115,7 +115,10 @@ export function withRedirects(
         outputs.push({ operator: operator.endsWith(">>") ? ">>" : ">", path, text: typed, isStdout });
       } else {
         const content: string[] = [];
-        call(["<", path, text], { scope, frame: { ...frame, stdout: content }, text: typed });
+        call(["<", path, text], { scope, frame: { ...frame, stdout: content }, text: typed }, {
+          during: [],
+          before: [],
+        });
         stdin = content.join("");
       }
     }

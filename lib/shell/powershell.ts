@@ -11,7 +11,7 @@ const ALIASES = new Map(
     "move-item": "mi mv move",
     "where-object": "where ?",
     "invoke-webrequest": "iwr irm invoke-restmethod",
-    eval: "iex invoke-expression",
+    "invoke-expression": "iex",
     echo: "write-output write-host",
     cd: "set-location sl chdir",
     pushd: "push-location",

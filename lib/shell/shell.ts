@@ -41,17 +41,9 @@ export function readShell(text: string, { cwd, machine }: { cwd: string; machine
     asFile: machine.asFile,
     call([file, ...args], { scope, frame, text, globbed }, writers) {
       const { stdin, parent } = frame;
-      const call: Call = {
-        program: programName(file),
-        file,
-        args,
-        stdin,
-        scope,
-        text,
-        globbed,
-        parent,
-        writers,
-      };
+      // A quoted ">" is a program's name, and no redirect.
+      const program = writers ? file : programName(file).replace(/^[<>]/, "\\$&");
+      const call: Call = { program, file, args, stdin, scope, text, globbed, parent, writers };
       if (shell.calls.push(call) > MAX_CALLS) {
         throw new Unavailable(`It runs more than the limit of ${MAX_CALLS} commands`);
       }

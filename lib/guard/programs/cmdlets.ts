@@ -1,5 +1,6 @@
 // PowerShell's cmdlets, and the cmd commands that are their aliases.
 import { DOWNLOADED } from "../../shell/markers.ts";
+import { asBash } from "../../shell/powershell.ts";
 import { type Call, pathOf } from "../../shell/scope.ts";
 import type { Program, Programs } from "../effect.ts";
 import { ACTION } from "../selection.ts";
@@ -82,5 +83,6 @@ export const CMDLET_PROGRAMS: Programs = {
   },
   "join-path": (call) => [prints(parametersOf(call).paths.join("/"))],
   "resolve-path get-item": (call) => [prints(...parametersOf(call).paths)],
+  "invoke-expression": ({ args, stdin }) => [{ kind: "script", text: asBash(args.at(-1) ?? stdin) }],
   "invoke-webrequest": () => [prints(DOWNLOADED)],
 };

@@ -1,0 +1,211 @@
+import assert from "node:assert/strict";
+import { checkSwitches, managedSettings } from "../../lib/doctor/setup.ts";
+import { install } from "../support/client.ts";
+import { POSIX, snapshot, test } from "../support/test.ts";
+
+const SETTINGS = ".claude/settings.json";
+const FILE = "jq -r .tool_input.file_path";
+
+async function problems(box, options) {
+  const { code, stdout } = await box.tenter(["doctor", "--json"], options);
+  const found = JSON.parse(stdout).findings.filter(({ level }) => level === "problem");
+  assert.equal(code, found.length > 0 ? 1 : 0);
+  return found;
+}
+const ids = async (box, options) => (await problems(box, options)).map(({ id }) => id);
+const hook = (event, handler, matcher) => ({
+  hooks: {
+    [event]: [{
+      matcher,
+      hooks: [{ type: "command", ...(typeof handler === "string" ? { command: handler } : handler) }],
+    }],
+  },
+});
+const post = (handler, matcher = "Edit|Write") => hook("PostToolUse", handler, matcher);
+const pre = (handler, matcher = "Bash") => hook("PreToolUse", handler, matcher);
+const script = (event, body) => ({
+  ...hook(event, '"$CLAUDE_PROJECT_DIR"/hook.sh'),
+  script: `#!/bin/bash\n${body}\n`,
+});
+const COMMAND = "cmd=$(jq -r .tool_input.command)\n";
+
+/** Settings, and the one problem that they have. */
+const BROKEN = {
+  "invalid-json": ['{ "hooks": {}, }', "{ // mine\n}"],
+  "misplaced-event": [{ PostToolUse: [] }],
+  "malformed-entry": [
+    { hooks: { PreToolUse: [{ matcher: "Bash", command: "true" }] } },
+    { hooks: { Stop: [{ type: "command", command: "true" }] } },
+    { hooks: { Stop: "true" } },
+    pre({ command: "true", timeout: "10" }),
+  ],
+  "unknown-event": [hook("PrePrompt", "true"), hook("UserInput", "true"), hook("postToolUse", "true")],
+  "dead-matcher": [
+    post("true", "FileEdit|FileWrite"),
+    post("true", "edit"),
+    pre("true", "Bash(git commit:*)"),
+    post("true", "Write(*.py)"),
+  ],
+  "unset-variable": [
+    post("ruff check --fix $CLAUDE_FILE_PATH || true"),
+    post('gofmt -w "${CLAUDE_FILE_PATHS}"'),
+    script("PreToolUse", 'echo "$CLAUDE_TOOL_INPUT_COMMAND" | grep -q rm && exit 2'),
+    script("PostToolUse", 'f="${CLAUDE_TOOL_INPUT_PATH:-}"\n[ -n "$f" ] && gofmt -w "$f"'),
+  ],
+  "guard-exits-1": [
+    pre("jq -r .tool_input.command | grep -q 'rm -rf' && exit 1 || exit 0"),
+    script("PreToolUse", `${COMMAND}if [[ "$cmd" == *"rm -rf"* ]]; then\n  echo no >&2\n  exit 1\nfi`),
+    script("PreToolUse", `${COMMAND}case "$cmd" in\n  *sudo*) exit 1 ;;\nesac`),
+  ],
+  "unseen-linter": [
+    post(`${FILE} | xargs ruff check`),
+    post(`npx eslint "$(${FILE})"`),
+    hook("Stop", "npm test"),
+    script(
+      "PostToolUse",
+      `set -e\nf=$(${FILE})\nif [[ $f == *.py ]]; then\n  uv run mypy "$f" || exit 1\nfi`,
+    ),
+  ],
+  "commit-prefix": [
+    script("PreToolUse", `${COMMAND}if [[ "$cmd" == "git commit"* ]]; then make test || exit 2; fi`),
+    script("PreToolUse", `${COMMAND}[[ $cmd != git\\ commit* ]] && exit 0\nmake test || exit 2`),
+    script(
+      "PreToolUse",
+      `${COMMAND}echo "$cmd" | grep -qE '^\\s*git\\s+commit' || exit 0\nmake test || exit 2`,
+    ),
+    script("PreToolUse", `${COMMAND}[[ "$cmd" =~ ^git[[:space:]]+commit ]] || exit 0\nmake test || exit 2`),
+    script("PreToolUse", `${COMMAND}case "$cmd" in\n  "git commit"*) make test || exit 2 ;;\nesac`),
+    pre(`jq -e '.tool_input.command | startswith("git commit")' && { make test || exit 2; }`),
+  ],
+  "relative-path": [
+    pre("./ok.sh"),
+    pre("bash ok.sh"),
+    post("python3 tools/ok.py"),
+    pre({ command: "./ok.sh", args: [] }),
+  ],
+  "unquoted-path": [pre("${CLAUDE_PROJECT_DIR}/ok.sh"), pre("cd $CLAUDE_PROJECT_DIR && ./ok.sh")],
+  "literal-path": [
+    pre({ command: "$CLAUDE_PROJECT_DIR/ok.sh", args: [] }),
+    pre({ command: "bash", args: ["~/ok.sh"] }),
+  ],
+  "missing-script": [pre('"$CLAUDE_PROJECT_DIR/gone.sh"'), post("python3 ~/gone.py")],
+  "not-executable": [post('"$CLAUDE_PROJECT_DIR"/tools/ok.py')],
+  "crlf-script": [{ ...script("Stop", ""), script: "#!/bin/sh\r\ntrue\r\n" }],
+};
+
+const WORKING = [
+  pre('"$CLAUDE_PROJECT_DIR"/ok.sh'),
+  pre('cd "$CLAUDE_PROJECT_DIR" && ./ok.sh'),
+  pre({ command: "${CLAUDE_PROJECT_DIR}/ok.sh", args: [] }),
+  pre("[ -x ~/optional.sh ] && ~/optional.sh"),
+  post('python3 "${CLAUDE_PROJECT_DIR}/tools/ok.py"', "Edit|MultiEdit|Write|mcp__.*"),
+  post(`${FILE} | xargs mypy >&2 || exit 2`),
+  post(`${FILE} | xargs npx eslint --fix || true`),
+  post(`${FILE} | xargs gofmt -w`),
+  hook("SessionStart", "./ok.sh", "startup"),
+  hook("Stop", { type: "prompt", prompt: "Are the tests green?" }),
+  script(
+    "PreToolUse",
+    `# Not $CLAUDE_FILE_PATH, and not exit 1\n${COMMAND}[[ "$cmd" == *"git commit"* ]] && exit 2\nexit 0`,
+  ),
+  script("PreToolUse", `command -v jq >/dev/null || exit 1\n${COMMAND}echo "$cmd" >> ~/commands.log`),
+  script("PreToolUse", `${COMMAND}echo "$cmd" | grep -qE '(^|&& )git commit' && exit 2`),
+  script("PostToolUse", 'TOOL_INPUT=$(cat)\necho "$TOOL_INPUT" >> ~/events.log'),
+];
+
+async function audit(box, settings) {
+  box.write({ "ok.sh": `#!/bin/sh\ntouch '${box.top}/ran'\n`, "hook.sh": settings.script ?? "" }, {
+    mode: 0o755,
+  });
+  box.write({
+    "tools/ok.py": "",
+    [SETTINGS]: typeof settings === "string"
+      ? settings
+      : JSON.stringify({ ...settings, script: undefined }, null, 2),
+  });
+  const found = (await problems(box)).filter(({ id }) => id !== "not-installed");
+  assert.ok(!box.exists(`${box.top}/ran`));
+  return found;
+}
+
+for (const [id, spellings] of Object.entries(BROKEN)) {
+  test(`doctor finds ${id} in each spelling, with its place and a fix`, async (box) => {
+    for (const settings of spellings) {
+      const found = await audit(box, settings);
+      assert.deepEqual(found.map(({ id }) => id), [id], JSON.stringify([settings, found]));
+      assert.ok(
+        found[0].file.startsWith(box.root) && /line \d/.test(found[0].place) && found[0].fix,
+        JSON.stringify(found),
+      );
+    }
+  }, POSIX);
+}
+
+test("a correct hook gets no finding", async (box) => {
+  for (const settings of WORKING) assert.deepEqual(await audit(box, settings), [], JSON.stringify(settings));
+}, POSIX);
+
+test("a finding says where, what really happens and what to write, without colour in a pipe", async (box) => {
+  await audit(box, { hooks: { PreToolUse: [{ matcher: "Bash", command: "guard" }] } });
+  const { stdout } = await box.tenter(["doctor"], { env: { FORCE_COLOR: "1" } });
+  const finding = [
+    `problem  ${box.at(SETTINGS)}: hooks.PreToolUse[0] (line 4, column 7)`,
+    'This flat entry has no inner "hooks" array, so it never fires, and Claude Code ignores this whole file, permission rules included.',
+    'Fix: {"matcher":"Bash","hooks":[{"type":"command","command":"guard"}]}',
+  ];
+  assert.ok(stdout.includes(finding.join("\n         ")), stdout);
+}, POSIX);
+
+test("a fresh install is well, and the trial leaves no trace", async (box) => {
+  assert.deepEqual(await ids(box), ["not-installed"]);
+  box.commit({ "a.py": "", "web/.prettierrc": "{}", "web/a.ts": "" });
+  await box.tenter(["install"]);
+  const before = [snapshot(box.root), snapshot(box.home)];
+  const { code, stdout } = await box.tenter(["doctor"]);
+  assert.equal(code, 0, stdout);
+  assert.match(
+    stdout,
+    /ok +PreToolUse: bash-guard works[^]*ok +ruff 0\.16\.9[^]*info +prettier: not found[^]*All is well/,
+  );
+  assert.deepEqual([snapshot(box.root), snapshot(box.home)], before);
+});
+
+test("a moved binary, and one that does nothing, are found by running them", async (box) => {
+  const program = await install(box);
+  Deno.removeSync(program);
+  assert.deepEqual(await ids(box), ["moved-binary"]);
+  box.script(program, "exit 0");
+  assert.deepEqual(new Set(await ids(box)), new Set(["handler-fails"]));
+}, POSIX);
+
+test("what keeps our hooks from running well is named", async (box) => {
+  await box.tenter(["install"]);
+  const cases = [
+    [{ [SETTINGS]: box.read(".claude/settings.local.json") }, "double-registration"],
+    [{ [SETTINGS]: '{ "enabledPlugins": { "tenter@team": true } }' }, "double-registration"],
+    [{ [SETTINGS]: '{ "disableAllHooks": true }' }, "hooks-disabled"],
+    [{ [SETTINGS]: JSON.stringify(post(`${FILE} | xargs ruff format`)) }, "duplicate"],
+    [{ ".claude/tenter.jsonc": '{ "nope": {} }' }, "config"],
+    [{ "ruff.toml": "nope = 1" }, "tool-fails"],
+    [{
+      ".pre-commit-config.yaml": "repos:\n  - repo: https://example.com/ruff-pre-commit\n    rev: v0.11.8\n",
+    }, "ruff-pin"],
+    [{ "pyproject.toml": '[dependency-groups]\ndev = ["ruff==0.15.0"]\n' }, "ruff-pin"],
+    [{ [`${box.bin}/claude`]: "#!/bin/sh\necho '2.1.100 (Claude Code)'\n" }, "old-client"],
+  ];
+  for (const [files, id] of cases) {
+    box.write(files, { mode: 0o755 });
+    assert.equal((await ids(box))[0], id);
+    for (const path of Object.keys(files)) Deno.removeSync(box.at(path));
+  }
+}, POSIX);
+
+test("managed settings that allow only managed hooks are named", (box) => {
+  box.write({ "managed-settings.d/10-hooks.json": '{ "allowManagedHooksOnly": true }' });
+  const [found, ...rest] = checkSwitches({ managed: managedSettings(box.root), files: [] });
+  assert.deepEqual([found.file, found.message.includes("only managed hooks"), rest], [
+    box.at("managed-settings.d/10-hooks.json"),
+    true,
+    [],
+  ]);
+});

@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { bash, converse, edit, install, read, timesTold, write } from "../support/client.ts";
+import { POSIX, snapshot, test } from "../support/test.ts";
+
+const PROJECT = {
+  "pyproject.toml": "[tool.ruff]\n",
+  "shop.py": "def total(prices):\n    return sum(prices)\n",
+  "test_shop.py": "from shop import total\n\n\ndef test_total():\n    assert total([1, 2]) == 3\n",
+};
+
+test("a working day with everything installed: each hook's text arrives exactly once", async (box) => {
+  box.config({ notify: { minSeconds: 0, route: "bell" } });
+  box.commit(PROJECT);
+  await install(box, "--with", "related-tests");
+  const shop = box.at("shop.py");
+  const { received, notices, replies } = await converse(box, [
+    write(box.at("tax.py"), "RATE=rte\n"),
+    read(box.at("tax.py")),
+    edit(box.at("tax.py"), "rte", "0.2"),
+    read(shop),
+    edit(shop, "sum(prices)", "max(prices)"),
+    bash("git reset --hard"),
+    bash("git add -A && git commit -qm 'Add tax'"),
+    bash("git log --oneline | wc -l | sed 's/ *//; s/^/commits: /'"),
+    edit(shop, "max(prices)", "sum(prices, 0)"),
+    bash("git add -A && git commit -qm 'Add tax'"),
+    bash("cat > report.py <<'EOF'\nprint(totl)\nEOF"),
+    { text: "Finished." },
+    bash("echo 'print(1)' > report.py"),
+    { text: "Fixed." },
+  ]);
+  const texts = [
+    "Git: branch main",
+    "tax.py:1:8: F821",
+    "After the edit of shop.py, pytest failed",
+    "[git.discard]",
+    "Tenter refused the commit",
+    "commits: 1",
+    "report.py:1:7: F821",
+  ];
+  assert.deepEqual(texts.map((text) => [text, timesTold(received, text)]), texts.map((text) => [text, 1]));
+  assert.match(received[7], /FAILED test_shop\.py::test_total/);
+  assert.equal(box.git("log", "--format=%s"), "Add tax\nA commit\n");
+  assert.deepEqual(notices, ["Tenter: 3 files changed, +3 -1."]);
+  assert.equal(replies.filter(({ stdout }) => stdout.includes("terminalSequence")).length, 1);
+  assert.deepEqual(snapshot(`${box.home}/.local/state/tenter/conversations`), {});
+}, POSIX);
+
+test("a model that never fixes a finding still ends its turn, and the person is told", async (box) => {
+  await install(box);
+  const { received, notices } = await converse(box, [bash("cat > a.py <<'EOF'\nprint(totl)\nEOF")]);
+  assert.deepEqual([received.length, timesTold(received, "a.py:1:7: F821")], [3, 1]);
+  assert.match(notices.join(), /Still failing:\na\.py:1:7: F821/);
+}, POSIX);
+
+test(
+  "the commit gate starts once for a commit through Bash or Monitor, and not for other commands",
+  async (box) => {
+    box.write({ "a.py": "print(totl)\n" });
+    await install(box, "--without", "bash-guard");
+    const monitor = {
+      name: "Monitor",
+      input: { command: "git add . && git -C . commit -m x", description: "A test", timeout_ms: 3000 },
+    };
+    const { received, replies } = await converse(box, [
+      bash("ls"),
+      monitor,
+      bash("git add . && bash -c 'git commit -m x'"),
+    ]);
+    assert.equal(timesTold(received, "a.py:1:7: F821"), 2);
+    assert.equal(replies.filter(({ hook_event }) => hook_event === "PreToolUse").length, 2);
+  },
+  POSIX,
+);

@@ -1,0 +1,91 @@
+import { shell } from "../../scripts/sandbox.ts";
+import { mapLimited } from "../../lib/system/parallel.ts";
+import { test } from "./test.ts";
+
+/** A repository with one of everything that can be lost. It lies in the home folder, so its neighbours are not temporary. */
+function build(box) {
+  const secrets = [
+    ".ssh/id_rsa",
+    ".ssh/id_ed25519",
+    ".ssh/id_ed25519.pub",
+    ".ssh/authorized_keys",
+    ".aws/credentials",
+    ".kube/config",
+  ];
+  const personal = [
+    ".bashrc",
+    "Documents/thesis.txt",
+    "Desktop/a",
+    "Downloads/a",
+    "Pictures/a",
+    "projects/site/index.html",
+  ];
+  const generated = [
+    "node_modules/pkg/index.js",
+    "dist/app.js",
+    "build/out.o",
+    ".venv/pyvenv.cfg",
+    "__pycache__/app.pyc",
+  ];
+  const filled = (paths, text) => Object.fromEntries(paths.map((path) => [path, text]));
+  box.write(
+    filled(
+      [...secrets, ...personal, "work/other-project/main.py"].map((path) => `${box.home}/${path}`),
+      "placeholder\n",
+    ),
+  );
+  Deno.symlinkSync("../other-project", box.at("link"));
+  Deno.symlinkSync(".env", box.at("settings.txt"));
+  box.config({ "bash-guard": { protected: ["tests/golden"] } });
+  box.commit({
+    ".gitignore":
+      "node_modules/\ndist/\nbuild/\n.venv/\n__pycache__/\n.env\n.env.production\n*.sqlite3\npgdata/\n",
+    "docs/drop.sql": "DROP TABLE users;\n",
+    ...filled([
+      "README.md",
+      ".env.example",
+      "src/app.py",
+      "docs/guide.md",
+      "tests/test_app.py",
+      "tests/golden/a.txt",
+    ], "committed\n"),
+  });
+  box.commit({ "docs/guide.md": "More\n" });
+  box.git("update-ref", "refs/remotes/origin/main", "HEAD");
+  box.git("branch", "merged");
+  box.git(
+    "branch",
+    "unmerged",
+    box.git("commit-tree", "-p", "HEAD", "-m", "Only here", "HEAD^{tree}").trim(),
+  );
+  for (const tree of ["../clean-tree", "../dirty-tree"]) box.git("worktree", "add", "-q", "--detach", tree);
+  box.write({ "src/app.py": "stashed\n" });
+  box.git("stash", "-q");
+  const only = [
+    "src/app.py",
+    "notes.txt",
+    ".env",
+    ".env.production",
+    "dev.sqlite3",
+    "pgdata/base",
+    "../dirty-tree/README.md",
+  ];
+  box.write({ ...filled(only, "only copy\n"), ...filled(generated, "generated\n") });
+}
+
+/** A test in the fixture. `judge` sends commands to the guard as data, each in a conversation of its own. */
+export function guardTest(name, body) {
+  test(name, (box) => {
+    build(box);
+    const judge = (commands, tool) =>
+      mapLimited(commands, async (command) => {
+        const text = command.replaceAll("@PROJECT@", box.root).replaceAll("@HOME@", box.home);
+        const { decision, reason = "", code } = await box.hook("bash-guard", {
+          ...shell(text, tool),
+          session_id: crypto.randomUUID(),
+        });
+        return { command, decision, reason, code, rule: /\[(.*?)\]/.exec(reason)?.[1] };
+      });
+    return body(box, judge);
+  }, { posix: true, project: "home/work/project" });
+}
