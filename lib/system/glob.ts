@@ -1,32 +1,47 @@
-// @ts-types="./picomatch.d.ts"
-import picomatch from "picomatch/posix.js";
 import { entriesOf, lstat } from "./files.ts";
 import { memoized } from "./memoized.ts";
 import { below, comparable } from "./paths.ts";
+import { attempt } from "./unavailable.ts";
 
 const MAX_SEARCHED = 50_000;
 
 const configGlob = memoized((pattern: string) => glob(comparable(pattern), { braces: true }));
 
-/** A test for names or paths. With `acrossFolders`, `*` also matches a slash, as in `find -path` and pathspecs. */
+const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|[?*+@!]\(|(?<=^|\/)\*\*(?:\/|$)|\*+|./gs;
+const CLASSES: Readonly<Record<string, string>> = {
+  digit: "0-9",
+  alpha: "a-zA-Z",
+  alnum: "a-zA-Z0-9",
+  upper: "A-Z",
+  lower: "a-z",
+};
+
+/**
+ * A test for names or paths, by the shell's rules. With `acrossFolders`, `*` also matches a slash, as in
+ * `find -path` and pathspecs. Glob libraries lack that mode, and take over a millisecond to load.
+ */
 export function glob(
   pattern: string,
   { acrossFolders = false, ignoreCase = false, braces = false } = {},
 ): (text: string) => boolean {
-  if (pattern === "") return (text) => text === "";
-  // picomatch gives slashes and leading dots a meaning, so they are swapped for plain letters where they have none.
-  const flat = (
-    text: string,
-  ) => (acrossFolders ? text.replaceAll("/", "\ufdee").replaceAll(".", "\ufdef") : text);
-  const options = {
-    dot: true,
-    nonegate: true,
-    nobrace: !braces,
-    nocase: ignoreCase,
-    flags: ignoreCase ? "si" : "s",
-  };
-  const expression = picomatch.makeRe(flat(pattern), { ...options, posix: true, fastpaths: false });
-  return (text) => text === pattern || expression.test(flat(text));
+  const any = acrossFolders ? "." : "[^/]";
+  const closers: string[] = [];
+  const source = pattern.replace(TOKEN, (token) => {
+    if (/^[?*+@!]\($/.test(token)) {
+      closers.push(token[0] === "!" ? `)$)${any}*` : `)${token[0].replace("@", "")}`);
+      return token[0] === "!" ? "(?!(?:" : "(?:";
+    }
+    if (braces && token === "{") return closers.push(")"), "(?:";
+    if (closers.length > 0 && (token === ")" || (braces && token === "}"))) return closers.pop()!;
+    if (closers.length > 0 && (token === "|" || (braces && token === ","))) return "|";
+    if (token === "**/") return "(?:.*/)?";
+    if (token[0] === "*" || token === "?") return token === "**" ? ".*" : token === "?" ? any : `${any}*`;
+    if (token[0] !== "[" || token.length === 1) return token.at(-1)!.replace(/[^\w\s]/, "\\$&");
+    return token.replace(/^\[!/, "[^").replace(/\[:(\w+):\]/g, (_, name) => CLASSES[name] ?? "\\s");
+  });
+  // A pattern that makes no sense matches only itself, as in the shell.
+  const expression = attempt(() => new RegExp(`^${source}$`, ignoreCase ? "si" : "s"));
+  return (text) => text === pattern || (expression?.test(text) ?? false);
 }
 
 /**
