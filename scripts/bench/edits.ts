@@ -1,0 +1,107 @@
+import { BINARY, PROMPT, type Sandbox } from "../sandbox.ts";
+import { condaProgram } from "../tools.ts";
+import { compare, type Contender } from "./measure.ts";
+import { EMPTY, onCurrentDeno, pythonModule, realScript, staged } from "./stage.ts";
+
+const SCRIPT =
+  'f=$("$0" -r .tool_input.file_path); ruff check --fix -q "$f"; ruff format -q "$f"; ruff check -q "$f"';
+
+/** Prepares a run that follows an edit which adds a line, a different one each round, to `base`. */
+function appends(
+  box: Sandbox,
+  { path, base, line }: { path: string; base: string; line: (round: number) => string },
+): Contender["prepare"] {
+  return (round) => {
+    box.write({ [path]: base });
+    return { input: box.event(box.edit(path, base + line(round))) };
+  };
+}
+
+/** Real code with its findings fixed or silenced, and formatted. */
+async function tidied(box: Sandbox, text: string): Promise<string> {
+  box.write({ "tidy.py": text });
+  for (const args of [["check", "--fix"], ["format"], ["check", "--add-noqa"]]) {
+    await box.run(["ruff", ...args, "tidy.py"]);
+  }
+  return box.read("tidy.py");
+}
+
+export function python(): Promise<void> {
+  return staged(async ({ box, handler }) => {
+    box.commit({ "ruff.toml": "" });
+    await box.hook("stop-gate", PROMPT);
+    const argv = handler("PostToolUse", "ruff-fix-report");
+    const script = {
+      name: "jq and three ruff calls",
+      argv: ["bash", "-c", SCRIPT, condaProgram("jq") ?? "jq"],
+    };
+    const [clean, untidy] = [
+      (round: number) => `\nLIMIT = ${round}\n`,
+      (round: number) => `\nLIMIT=f'{"a"}'+f'${round}'\n`,
+    ];
+    const base = await tidied(box, `${pythonModule("textwrap")}\nEND = 1\n`);
+    const edit = (line: typeof clean, text = base) => appends(box, { path: "app.py", base: text, line });
+    await compare("A clean Python edit, 500 lines", {
+      box,
+      rounds: 60,
+      contenders: [
+        { ...script, prepare: edit(clean) },
+        { name: "post-edit handler", argv, prepare: edit(clean) },
+        { name: "post-edit handler on Deno 2.9", argv: onCurrentDeno(argv), prepare: edit(clean) },
+        { name: "ruff-fix-report alone", argv: [BINARY, "ruff-fix-report"], prepare: edit(clean) },
+        { name: "ruff-check alone", argv: [BINARY, "ruff-check"], prepare: edit(clean) },
+        EMPTY,
+      ],
+    });
+    await compare("A Python edit with something to fix, 500 lines", {
+      box,
+      rounds: 40,
+      contenders: [
+        { ...script, prepare: edit(untidy) },
+        { name: "post-edit handler", argv, prepare: edit(untidy) },
+        {
+          name: "the same in an old, unformatted file",
+          argv,
+          prepare: edit(untidy, pythonModule("textwrap")),
+        },
+      ],
+    });
+    const old = ["argparse", "tarfile"].map(pythonModule).join("\n");
+    await compare("An edit of old Python, ten times the input", {
+      box,
+      rounds: 5,
+      contenders: [
+        { name: "5,000 lines", argv, prepare: edit(untidy, old) },
+        { name: "50,000 lines", argv, prepare: edit(untidy, old.repeat(10)) },
+      ],
+    });
+  });
+}
+
+export async function typescript(): Promise<void> {
+  const tools = {
+    biome: { config: { "biome.json": "{}" }, args: ["check", "--write"] },
+    prettier: { config: { ".prettierrc": "{}" }, args: ["--write"] },
+  };
+  for (const [tool, { config, args }] of Object.entries(tools)) {
+    await staged(async ({ box, handler }) => {
+      box.linkNodeModules();
+      box.commit({ ...config, "package.json": "{}", "app.ts": realScript() });
+      const npx = ["npx", "--offline", tool, ...args, "app.ts"];
+      await box.run(npx);
+      const prepare = appends(box, {
+        path: "app.ts",
+        base: box.read("app.ts"),
+        line: (round) => `export const limit={a:${round}}\n`,
+      });
+      await compare(`A TypeScript edit with ${tool}, 500 lines`, {
+        box,
+        rounds: 15,
+        contenders: [
+          { name: "post-edit handler", argv: handler("PostToolUse", "format"), prepare },
+          { name: `npx ${tool} ${args.join(" ")}`, argv: npx, prepare, prints: /app\.ts|Checked/ },
+        ],
+      });
+    });
+  }
+}

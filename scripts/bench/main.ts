@@ -1,0 +1,26 @@
+// Times Tenter beside its baselines. Arguments choose among the parts; without any, all run.
+import { build } from "../compile.ts";
+import { must } from "../workspace.ts";
+import { python, typescript } from "./edits.ts";
+import { gates, largeRepository, others } from "./gates.ts";
+import { guards } from "./guards.ts";
+
+const PARTS = { guards, python, typescript, large: largeRepository, gates, others };
+
+const unknown = Deno.args.find((name) => !(name in PARTS));
+if (unknown) {
+  console.error(`Unknown part "${unknown}". Expected any of: ${Object.keys(PARTS).join(", ")}`);
+  Deno.exit(1);
+}
+const versions = [
+  must([build(), "--version"]),
+  `Node ${must(["node", "--version"])}`,
+  must(["git", "--version"]),
+];
+console.log(
+  [...versions.map((version) => version.trim()), `${navigator.hardwareConcurrency} cores`, Deno.build.target]
+    .join(", "),
+);
+for (const [name, part] of Object.entries(PARTS)) {
+  if (Deno.args.length === 0 || Deno.args.includes(name)) await part();
+}
