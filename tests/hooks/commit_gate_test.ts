@@ -317,3 +317,8 @@ test("--no-verify and its kin skip nothing and are told, and an unchanged retry 
   box.write({ "a.py": "x = two\n" });
   assert.equal((await attempt("git commit -m x")).decision, "deny");
 });
+
+test("a test file with no test in it is no failure", async (box) => {
+  box.write({ "test_a.py": "x = 1\n" });
+  assertSilent(await gate(box));
+});

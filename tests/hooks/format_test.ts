@@ -140,3 +140,24 @@ test(
   },
   POSIX,
 );
+
+test("with the ruff hook off, nothing else formats Python", async (box) => {
+  box.config({ "ruff-fix-report": { enabled: false } });
+  assertSilent(await format(box, "a.py", "x=1\n"));
+  assert.equal(box.read("a.py"), "x=1\n");
+});
+
+test(
+  "from inside one package, a sibling's file gets its own config and the root's ignore file",
+  async (box) => {
+    box.linkNodeModules();
+    box.commit({ ".prettierignore": "gen/\n", "web/.prettierrc": '{ "semi": false }', "api/a.txt": "" });
+    for (const path of ["web/a.ts", "web/gen/a.ts"]) {
+      assertSilent(
+        await box.hook("format", { ...box.edit(path, "f( 1 );\n"), cwd: box.at("api") }, { cwd: "api" }),
+      );
+    }
+    assert.deepEqual([box.read("web/a.ts"), box.read("web/gen/a.ts")], ["f(1)\n", "f( 1 );\n"]);
+  },
+  POSIX,
+);

@@ -160,3 +160,14 @@ test("state is private, holds no secret, expires, and goes when the conversation
   assertSilent(await box.hook("cleanup", { hook_event_name: "SessionEnd" }));
   assert.deepEqual([snapshot(folder), box.exists("cleaned up")], [{}, true]);
 }, POSIX);
+
+test("from a subfolder, eslint's unused import in a sibling package comes back", async (box) => {
+  box.linkNodeModules();
+  box.commit({
+    "web/eslint.config.mjs": 'export default [{ rules: { "no-unused-vars": "warn" } }];',
+    "api/a.txt": "",
+  });
+  await prompt(box);
+  assertSilent(await box.hook("format stop-gate", box.edit("web/a.js", 'import b from "./b.js";\n')));
+  assert.match((await stop(box, { cwd: box.at("api") })).context, /web\/a\.js:1:8: no-unused-vars/);
+}, POSIX);
