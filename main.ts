@@ -2,7 +2,7 @@ import { MANIFEST } from "./hooks/manifest.ts";
 import { dispatch } from "./lib/host/dispatch.ts";
 import { endChildren } from "./lib/system/process.ts";
 import { print } from "./lib/system/stdio.ts";
-import { attempt, reasonOf } from "./lib/system/unavailable.ts";
+import { reasonOf } from "./lib/system/unavailable.ts";
 
 async function main(args: readonly string[]): Promise<number> {
   const isHook = (word: string) => MANIFEST.hooks.some(({ name }) => name === word);
@@ -12,13 +12,13 @@ async function main(args: readonly string[]): Promise<number> {
     return await runCommand(args, MANIFEST);
   }
   const { stdout, stderr, code } = await dispatch(args, MANIFEST);
-  if (stdout) attempt(() => print(stdout));
-  if (stderr) attempt(() => print(stderr, Deno.stderr));
+  if (stdout) print(stdout);
+  if (stderr) print(stderr, Deno.stderr);
   return code;
 }
 
 const code = await main(Deno.args).catch((error) => {
-  if (!(error instanceof Deno.errors.BrokenPipe)) print(`tenter: ${reasonOf(error)}`, Deno.stderr);
+  print(`tenter: ${reasonOf(error)}`, Deno.stderr);
   return 1;
 });
 endChildren();

@@ -97,7 +97,7 @@ const pipeline = memoized(async (context: Context): Promise<Map<EditHook, Share>
       }
       // A syntax error is always reported. An unused import is not: its use usually comes with the next edit.
       const findings = found.findings.concat(found.oldSyntax ?? [])
-        .filter(({ kind }) => edit.created || kind !== "unused-import");
+        .filter(({ kind }) => edit.created || kind !== "import");
       if (outcomes.length > 0 || findings.length > 0 || found.drift) {
         shares.set(hook, { review: { ...found, findings }, tools, outcomes });
       }

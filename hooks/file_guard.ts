@@ -1,6 +1,6 @@
 import { sectionOf } from "../lib/config/config.ts";
 import { globRoot, isSelected } from "../lib/config/selection.ts";
-import type { Effect } from "../lib/guard/effect.ts";
+import type { OnFile } from "../lib/guard/effect.ts";
 import { judge, noteOrigins, refusal } from "../lib/guard/judge.ts";
 import { policyOf } from "../lib/guard/policy.ts";
 import { SECRET_RULES } from "../lib/guard/rules/secrets.ts";
@@ -8,6 +8,7 @@ import { SELF_RULES } from "../lib/guard/rules/self.ts";
 import { fileCall, grepCall } from "../lib/host/event.ts";
 import type { Context } from "../lib/host/hook.ts";
 import type { Outcome } from "../lib/host/outcome.ts";
+import { secretsMatching } from "../lib/project/secrets.ts";
 import { homeFolder } from "../lib/system/folders.ts";
 import { absolute } from "../lib/system/paths.ts";
 
@@ -29,14 +30,12 @@ export default async function fileGuard(context: Context): Promise<Outcome[]> {
   return worst ? [refusal(worst, { chained: false })] : [];
 }
 
-function effectsOf({ event, cwd }: Context): (Effect & { path: string })[] {
+function effectsOf({ event, cwd }: Context): OnFile[] {
   const at = (path: string) => absolute(cwd, path.replace(/^~(?=\/|$)/, homeFolder()));
   if (event.tool_name === "Grep") {
     const { path, glob } = grepCall(event);
     // A glob that asks for `.env*` or `*.key` is as good as naming the file.
-    const asked = glob?.split(/[\s,{}]+/).filter((part) => part && part[0] !== "!").map((part) =>
-      part.replace(/.*\//, "").replaceAll("*", "")
-    );
+    const asked = glob?.split(/\s+/).flatMap(secretsMatching);
     return [".", ...asked ?? []].map((name) => ({ kind: "read", path: absolute(at(path ?? "."), name) }));
   }
   const { tool, path } = fileCall(event);

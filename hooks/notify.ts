@@ -8,8 +8,14 @@ import { sendAlert } from "../lib/notify/send.ts";
 /** Alerts the person when Claude needs them, and when a long turn ends. */
 export default async function notify(context: Context, earlier: readonly Outcome[]): Promise<Outcome[]> {
   const text = context.event.agent_id ? undefined : newsIn(context, earlier);
-  const { sequence } = text === undefined ? { sequence: undefined } : await sendAlert(text, context);
-  return sequence ? [{ kind: "terminal", text: sequence }] : [];
+  if (text === undefined) return [];
+  const { sequence, problem } = await sendAlert(text, context);
+  // A desktop without a notifier is ordinary; a command from config that fails is not.
+  const failed = problem && sectionOf(context.configs, "notify").command;
+  return [
+    ...sequence ? [{ kind: "terminal", text: sequence } as const] : [],
+    ...failed ? [{ kind: "failed", rule: "command", subject: problem } as const] : [],
+  ];
 }
 
 function newsIn(
@@ -19,13 +25,13 @@ function newsIn(
   if (eventName === "UserPromptSubmit") {
     if (isWakeUp(event)) return undefined;
     state.put(["turn start"], Date.now());
-    state.put(["no idle alert"], false);
+    for (const fact of ["announced", "busy"]) state.put([fact], false);
     return undefined;
   }
   if (eventName === "Notification") {
     const { message, type = "" } = notification(event);
     const needed = type === "idle_prompt"
-      ? !state.get(["no idle alert"])
+      ? !state.get(["announced"]) && !state.get(["busy"])
       : !/success|complete|response/.test(type);
     return needed ? message : undefined;
   }
@@ -35,6 +41,11 @@ function newsIn(
   const seconds = (Date.now() - (state.get<number>(["turn start"]) ?? Date.now())) / 1000;
   const announces = !busy &&
     seconds >= (sectionOf(configs, "notify").minSeconds ?? DEFAULTS.notifyAfterSeconds);
-  state.put(["no idle alert"], announces || busy);
+  if (announces) {
+    // What a wake-up adds to the turn is timed from here.
+    state.put(["turn start"], Date.now());
+    state.put(["announced"], true);
+  }
+  state.put(["busy"], busy);
   return announces ? answer.trim() || "Claude has finished." : undefined;
 }

@@ -29,9 +29,7 @@ async function fixAdvice(
   { change, findings }: Review,
   { ruff, cwd }: { ruff: Use; cwd: string },
 ): Promise<string> {
-  const fixable = findings.filter(({ fix, kind, removable }) =>
-    fix && (kind !== "unused-import" || removable)
-  );
+  const fixable = findings.filter(({ fix, kind, removable }) => fix && (kind !== "import" || removable));
   if (fixable.length === 0) return "";
   const all = await lint(ruff, { path: change.path, text: change.after });
   const others = all.some((finding) => finding.fix && !fixable.includes(finding));

@@ -58,7 +58,11 @@ async function atStop(context: Context): Promise<Outcome[]> {
       "Tenter found problems in what changed during this turn. Fix them before you finish:",
       ...linesOf(problems),
     ];
-    const text = [...lines, ...paths.size > 0 ? [caution] : []].join("\n");
+    if (paths.size > 0) lines.push(caution);
+    if (problems.some(({ rule }) => rule === "tests")) {
+      lines.push("If a failure has nothing to do with this turn, say so and stop.");
+    }
+    const text = lines.join("\n");
     return [{ kind: "advise", text, rule: rulesOf(problems), subject: "end of turn" }];
   }
 

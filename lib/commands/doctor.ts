@@ -1,14 +1,19 @@
 import { isEnabled, loadConfigs } from "../config/config.ts";
 import type { Diagnosis } from "../doctor/diagnosis.ts";
-import { auditHandler } from "../doctor/recipes.ts";
-import { readHandler } from "../doctor/script.ts";
-import { checkClient, checkRegistration, checkSwitches, managedSettings } from "../doctor/setup.ts";
+import { auditHandler } from "../doctor/audit.ts";
+import {
+  checkClient,
+  checkReach,
+  checkRegistration,
+  checkSwitches,
+  managedSettings,
+} from "../doctor/setup.ts";
 import { auditStructure } from "../doctor/structure.ts";
 import { checkTools } from "../doctor/tools.ts";
 import { tryHandlers } from "../doctor/trial.ts";
 import { unknownRules } from "../guard/guard.ts";
-import { tenterIn } from "../settings/entries.ts";
-import { handlersIn, settingsOf } from "../settings/files.ts";
+import { handlersIn, isObject, settingsOf } from "../settings/files.ts";
+import { ownHandlers } from "../settings/registration.ts";
 import { managedFolder } from "../system/folders.ts";
 import { print } from "../system/stdio.ts";
 import { counted, plain } from "../system/text.ts";
@@ -22,13 +27,18 @@ export async function doctor({ has, manifest }: Request): Promise<number> {
   const project = currentProject();
   const configs = await loadConfigs(project);
   const [files, managed] = [settingsOf(project), managedSettings(managedFolder())];
-  const ours = [...files, ...managed].flatMap(handlersIn).filter(({ handler }) => tenterIn(handler));
-  const theirs = files.flatMap(handlersIn).filter(({ handler }) =>
-    !tenterIn(handler) && typeof handler.command === "string"
-  );
-  const skipped = Deno.env.get("TENTER_SKIP")?.split(/ *, */) ?? [];
+  const ours = [...files, ...managed].flatMap(ownHandlers);
+  const theirs = files.flatMap(handlersIn)
+    .filter(({ handler }) =>
+      typeof handler.command === "string" && !ours.some((own) => own.handler === handler)
+    );
+  const skips = [
+    Deno.env.get("TENTER_SKIP"),
+    ...files.map(({ data: { env } }) => isObject(env) && env.TENTER_SKIP),
+  ];
+  const skipped = skips.join().split(/ *, */);
   const named = manifest.hooks.map(({ name }) => name).filter((name) =>
-    ours.some(({ handler }) => tenterIn(handler)!.hooks.includes(name))
+    ours.some(({ hooks }) => hooks.includes(name))
   );
   const active = named.filter((name) => isEnabled(configs, name) && !skipped.includes(name));
 
@@ -37,8 +47,9 @@ export async function doctor({ has, manifest }: Request): Promise<number> {
   const found: Diagnosis[] = [
     await checkClient(),
     ...checkRegistration(ours, files),
+    ...checkReach(ours, { manifest, project }),
     ...checkSwitches({ managed: ours.some(({ file }) => managed.includes(file)) ? [] : managed, files }),
-    ...await tryHandlers(ours, { projectRoot: project.root, ruff }),
+    ...await tryHandlers(ours, { project, ruff }),
     ...named.filter((name) => !active.includes(name)).map((name): Diagnosis => {
       return {
         level: "info",
@@ -53,7 +64,7 @@ export async function doctor({ has, manifest }: Request): Promise<number> {
     ),
     ...await checkTools(services, project.root),
     ...files.flatMap(auditStructure),
-    ...theirs.flatMap((registered) => auditHandler(readHandler(registered, project), active)),
+    ...theirs.flatMap((registered) => auditHandler(registered, { project, ours: active })),
   ];
 
   const problems = found.filter(({ level }) => level === "problem").length;

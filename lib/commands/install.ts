@@ -1,10 +1,15 @@
 import { basename } from "@std/path/posix";
 import { type HookName, loadConfigs } from "../config/config.ts";
+import { checkSwitches } from "../doctor/setup.ts";
+import { auditStructure } from "../doctor/structure.ts";
+import { projectFiles } from "../project/files.ts";
+import { suitesFor } from "../suites/detect.ts";
 import { isIgnored, listFiles } from "../git/git.ts";
 import { repositoryOf } from "../git/repository.ts";
 import { defaultHooks, entriesFor } from "../settings/entries.ts";
 import {
   enablesPlugin,
+  installFor,
   readSettings,
   type Scope,
   type SettingsFile,
@@ -36,7 +41,9 @@ export async function install(request: Request): Promise<number> {
   const elsewhere = others.find((other) => ownHandlers(other).length > 0 || enablesPlugin(other));
   if (elsewhere && ownHandlers(file).length === 0) {
     print(`Tenter is already registered in ${elsewhere.path}, so no second copy was added.`);
-    print("To move it, uninstall it there first.");
+    print(
+      `To update that, run ${installFor(elsewhere, currentProject())}. To move it, uninstall it there first.`,
+    );
     return 0;
   }
   if (scope !== "project" && /^deno(\.exe)?$/.test(basename(portable(Deno.execPath())))) {
@@ -77,6 +84,19 @@ export async function install(request: Request): Promise<number> {
   for (const service of await survey({ project, configs })) {
     print(`  ${describeService(service, project.root)}`);
   }
+  const suites = await suitesFor(await projectFiles(project.root), { root: project.root, related: false });
+  for (const { name, folder } of hooks.some((name) => name.endsWith("-gate")) ? suites : []) {
+    print(`  ${name} in ${below(project.root, folder) || "the root"}, which the gates run without asking`);
+  }
+  const files = settingsOf(project);
+  for (
+    const { file, place, message } of [
+      ...checkSwitches({ managed: [], files }),
+      ...files.flatMap(auditStructure),
+    ]
+  ) {
+    print(`Warning: ${file}: ${place}: ${message}`);
+  }
   for (const { message } of configs.problems) print(`Config: ${message}`);
   return 0;
 }
@@ -97,12 +117,11 @@ export function uninstall(request: Request): number {
     print(`${dryRun ? "Would remove" : "Removed"} Tenter's hooks from ${file.path}.`);
   }
   for (const other of others.filter((other) => ownHandlers(other).length > 0)) {
-    const flag = other.path === settingsPath("user", currentProject())
-      ? " --user"
-      : other.path.endsWith(".local.json")
-      ? ""
-      : " --project";
-    print(`It is still registered in ${other.path}. Remove that with: tenter uninstall${flag}`);
+    print(
+      `It is still registered in ${other.path}. Remove that with: ${
+        installFor(other, currentProject(), "uninstall")
+      }`,
+    );
   }
   return 0;
 }

@@ -1,5 +1,6 @@
 import { ACTIONS, type LogEntry, readLog } from "../store/log.ts";
-import { realPath } from "../system/files.ts";
+import { projectAt } from "../project/project.ts";
+import { stat } from "../system/files.ts";
 import { absolute, portable } from "../system/paths.ts";
 import { print } from "../system/stdio.ts";
 import { oneLine } from "../system/text.ts";
@@ -76,7 +77,9 @@ function filterOf({ values, manifest }: Request): (entry: LogEntry) => boolean {
   const passes = (flag: string, test: (value: string) => boolean) =>
     values(flag).length === 0 || values(flag).some(test);
   const projects = new Map(
-    values("project").map((value) => [value, realPath(absolute(portable(Deno.cwd()), value))]),
+    values("project").filter(stat).map((
+      value,
+    ) => [value, projectAt(absolute(portable(Deno.cwd()), value)).root]),
   );
   return ({ time, project, hook, action, rule }) =>
     Date.parse(time) >= from && passes("hook", (value) => value === hook) && passes("action", (value) =>

@@ -16,10 +16,8 @@ export async function testNotify({ has }: Request): Promise<number> {
     project,
     configs,
   });
-  print(
-    `${(Deno.stdout.isTerminal() && sequence) || ""}Sent through ${route}${
-      problem ? `, because ${problem}` : "."
-    }`,
-  );
+  const arrives = !sequence || Deno.stdout.isTerminal();
+  const verb = arrives ? `${sequence ?? ""}Sent through` : "There is no terminal here. The route would be";
+  print(`${verb} ${route}${problem ? `, because ${problem}` : "."}`);
   return 0;
 }

@@ -61,9 +61,10 @@ export function isBroken({ problems }: Configs, name: HookName): boolean {
   return problems.some(({ section }) => section === undefined || section === name);
 }
 
-/** Whether config leaves a hook on. A project cannot switch off a guard that the person's file sets up. */
+/** Whether config leaves a hook on. Neither a mistake nor a project switches off guards that the person sets up. */
 export function isEnabled(configs: Configs, name: HookName): boolean {
-  const personal = configs.user[name];
-  if (name.endsWith("-guard") && personal && personal.enabled !== false) return true;
-  return sectionOf(configs, name).enabled !== false;
+  if (!name.endsWith("-guard")) return sectionOf(configs, name).enabled !== false;
+  const personal = configs.user["bash-guard"] ?? configs.user["file-guard"];
+  return isBroken(configs, name) ||
+    (personal ? configs.user[name] : configs.project[name])?.enabled !== false;
 }

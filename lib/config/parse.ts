@@ -9,7 +9,7 @@ export interface Problem {
   readonly message: string;
 }
 
-/** Reads a config file's text. A section with a mistake is left out, and the others still count. */
+/** Reads a config file's text. A key with a mistake is left out, and the others still count. */
 export async function parseConfig(text: string): Promise<{ config: Config; problems: Problem[] }> {
   let data: unknown;
   try {
@@ -18,13 +18,25 @@ export async function parseConfig(text: string): Promise<{ config: Config; probl
     // @std/jsonc names no place.
     const { syntaxProblem } = await import("../system/json.ts");
     const message = syntaxProblem(text, { lenient: true });
-    return { config: {}, problems: message ? [{ message: `${message} (${reasonOf(error)})` }] : [] };
+    return {
+      config: {},
+      problems: message ? [{ message }] : /^\s*[[{]/m.test(text) ? [{ message: reasonOf(error) }] : [],
+    };
   }
   const issues = CONFIG.safeParse(data).error?.issues ?? [];
   const problems = issues.map((issue) => ({ section: issue.path[0]?.toString(), message: describe(issue) }));
-  const sound = Object.entries(typeof data === "object" ? data ?? {} : {})
-    .filter(([name]) => name in CONFIG.shape && !problems.some(({ section }) => section === name));
-  return { config: Object.fromEntries(sound), problems };
+  const isSound = (name: string, key: string) =>
+    !issues.some((issue) =>
+      issue.path[0] === name &&
+      ("keys" in issue && issue.path.length === 1 ? issue.keys.includes(key) : issue.path[1] === key)
+    );
+  const entriesOf = (value: unknown) =>
+    Object.entries(typeof value === "object" && !Array.isArray(value) ? value ?? {} : {});
+  const sections = entriesOf(data).filter(([name]) => Object.hasOwn(CONFIG.shape, name))
+    .map((
+      [name, section],
+    ) => [name, Object.fromEntries(entriesOf(section).filter(([key]) => isSound(name, key)))]);
+  return { config: Object.fromEntries(sections), problems };
 }
 
 function describe(issue: z.core.$ZodIssue): string {

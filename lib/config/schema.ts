@@ -52,7 +52,10 @@ export const CONFIG = z.strictObject({
   $schema: z.optional(z.string()),
   "bash-guard": section({
     rules,
-    exempt: setting(texts, "Commands that pass whatever the rules say. `*` stands for any text."),
+    exempt: setting(
+      texts,
+      "Commands that pass whatever the rules say. `*` stands for part of a word, or alone for any words.",
+    ),
     protected: protectedPaths,
     disposable: setting(texts, "Globs of paths that may be deleted or overwritten freely."),
     custom: setting(z.array(ownRule), "Rules of your own."),
@@ -96,7 +99,10 @@ export const CONFIG = z.strictObject({
       `Shorter turns end without an alert. The default is ${DEFAULTS.notifyAfterSeconds}.`,
     ),
     route: setting(z.enum(["auto", "terminal", "desktop", "bell"]), 'The default is `"auto"`.'),
-    command: setting(command, "Sends the alert instead. The title and the body are added as two arguments."),
+    command: setting(
+      command,
+      "Sends the alert instead. The title and the body are added as two arguments. It has 3 s.",
+    ),
   }),
   "repo-context": section({ commands: setting(commands, "Commands whose output is added. Each has 2 s.") }),
   cleanup: section({ commands: setting(commands, "Commands to run when a conversation ends.") }),

@@ -8,6 +8,7 @@ import { textOf } from "../system/files.ts";
 import { absolute, below } from "../system/paths.ts";
 import { commandLine } from "../system/text.ts";
 import { attempt } from "../system/unavailable.ts";
+import type { Diagnosis } from "./diagnosis.ts";
 
 /** Stand-ins that show how a path was made. The space shows whether the variable was quoted. */
 const PROJECT_DIR = "/project folder";
@@ -44,6 +45,14 @@ export interface Reading {
   readonly splits: boolean;
 }
 
+/** `at` is where in a script the fault lies. */
+export type Fault = Pick<Diagnosis, "id" | "message" | "fix"> & {
+  readonly level?: "info";
+  readonly at?: { code: Code; offset: number };
+};
+
+export type Recipe = (reading: Reading, ours: readonly string[]) => Fault[];
+
 function callsOf(text: string): Call[] {
   const steps = attempt(() =>
     trace(`CLAUDE_PROJECT_DIR='${PROJECT_DIR}'\n${text}`, { cwd: ANY_CWD, dialect: "bash" })
@@ -54,11 +63,11 @@ function callsOf(text: string): Call[] {
 /** Reads a handler of type "command". */
 export function readHandler(registered: Registered, { root }: Project): Reading {
   const { command, args } = registered.handler as { command: string; args?: unknown[] };
-  const execForm = args &&
+  const execForm = Array.isArray(args) &&
     commandLine(
       [command, ...args.map(String)].map((arg) => arg.replaceAll("${CLAUDE_PROJECT_DIR}", PROJECT_DIR)),
     );
-  const calls = callsOf(execForm ?? command);
+  const calls = callsOf(execForm || command);
   // For finding the scripts, read it as it works in a project with no space in its path.
   const whole = execForm
     ? calls
@@ -89,19 +98,19 @@ export function readHandler(registered: Registered, { root }: Project): Reading 
     if (script.text === undefined || script.text.includes("\0") || script.path.includes("/node_modules/")) {
       return [];
     }
-    const text = script.text.replaceAll("\r\n", "\n").replace(/^[ \t]*(#|\/\/).*$/gm, "");
+    const text = script.text.replaceAll("\r\n", "\n").replace(/^[ \t]*(#|\/\/).*$|[ \t]# [^"'\n]*$/gm, "");
     const isShell = /^#!.*\b(ba|z|da)?sh\b/.test(script.text) ||
       (!script.text.startsWith("#!") && !/\.(py|[cm]?[jt]s|rb|pl|ps1)$/.test(script.path));
     return [{ script, text, calls: isShell ? callsOf(text) : [] }];
   });
   const splits = calls.some(({ file, args }) =>
-    [file, ...args].includes(PROJECT_DIR.split(" ")[0]) && !/^(echo|printf)$/.test(file)
+    [file, ...args].some((word) => /(^|=)\/project$/.test(word)) && !/^(echo|printf)$/.test(file)
   );
   return {
     registered,
     command,
     scripts: distinct,
-    code: [{ text: execForm ?? command, calls: whole }, ...code],
+    code: [{ text: execForm || command, calls: whole }, ...code],
     splits,
   };
 }

@@ -1,9 +1,18 @@
 // Whatever keeps Tenter's own hooks from running, or makes them run twice.
-import { tenterIn } from "../settings/entries.ts";
-import { enablesPlugin, readSettings, type Registered, type SettingsFile } from "../settings/files.ts";
+import type { Manifest } from "../host/hook.ts";
+import type { Project } from "../project/project.ts";
+import {
+  enablesPlugin,
+  installFor,
+  readSettings,
+  type SettingsFile,
+  settingsPath,
+} from "../settings/files.ts";
+import type { Own } from "../settings/registration.ts";
 import { entriesOf } from "../system/files.ts";
 import { run } from "../system/process.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";
+import { matchesTool } from "./structure.ts";
 
 /** The first client with each field that Tenter's entries and replies use. */
 const FIELDS = {
@@ -48,7 +57,7 @@ export function checkSwitches(
 }
 
 /** Whether Tenter is registered, and only once. */
-export function checkRegistration(ours: readonly Registered[], files: readonly SettingsFile[]): Diagnosis[] {
+export function checkRegistration(ours: readonly Own[], files: readonly SettingsFile[]): Diagnosis[] {
   const plugin = files.find(enablesPlugin);
   if (ours.length === 0) {
     return [
@@ -68,7 +77,7 @@ export function checkRegistration(ours: readonly Registered[], files: readonly S
     ];
   }
   const uses = ours.flatMap((own) =>
-    tenterIn(own.handler)!.hooks.map((hook) => ({ own, key: `${own.event} ${hook} ${own.handler.if}` }))
+    own.hooks.map((hook) => ({ own, key: `${own.event} ${hook} ${own.handler.if}` }))
   );
   const [first, second] = [...Map.groupBy(uses, ({ key }) => key).values()].find((same) => same.length > 1) ??
     [];
@@ -83,6 +92,38 @@ export function checkRegistration(ours: readonly Registered[], files: readonly S
     ...placeIn(file, at),
     message,
     fix: "Keep one: tenter uninstall takes --project and --user.",
+  }];
+}
+
+/** Handlers of ours that the client would not start when it should. */
+export function checkReach(
+  ours: readonly Own[],
+  { manifest, project }: { manifest: Manifest; project: Project },
+): Diagnosis[] {
+  const shared = ours.find(({ file }) => file.path === settingsPath("project", project));
+  const found: Diagnosis[] = ours.flatMap(({ file, at, event, matcher, hooks }) => {
+    const wanted = manifest.handlers.find((handler) =>
+      handler.event === event && handler.hooks.some((name) => hooks.includes(name))
+    );
+    const [main] = wanted?.matcher?.split("|") ?? [];
+    if (wanted && (!main || matchesTool(matcher, main))) return [];
+    const message = `${hooks.join(" ")} is registered for an event or matcher that keeps it from its work.`;
+    return {
+      level: "problem",
+      id: "wrong-registration",
+      ...placeIn(file, at),
+      message,
+      fix: `Run ${installFor(file, project)} again.`,
+    };
+  });
+  if (!shared || project.start === project.root) return found;
+  const message = "Claude Code ignores this file when it starts in this subfolder, so no hook runs.";
+  return [...found, {
+    level: "problem",
+    id: "subfolder",
+    file: shared.file.path,
+    message,
+    fix: `Start it in ${project.root}.`,
   }];
 }
 

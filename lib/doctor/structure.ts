@@ -111,6 +111,13 @@ export function auditStructure(file: SettingsFile): Diagnosis[] {
       for (const [position, handler] of Array.isArray(group?.hooks) ? group.hooks.entries() : []) {
         const mistake = handlerMistake(handler);
         if (mistake) malformed([...at, "hooks", position], mistake);
+        else if (event === "Stop" && handler.if) {
+          add([...at, "hooks", position, "if"], {
+            id: "dead-matcher",
+            message: 'On Stop, a handler with "if" never runs.',
+            fix: 'Remove "if".',
+          });
+        }
       }
     }
   }
@@ -129,23 +136,30 @@ function handlerMistake(handler: unknown): { why: string; fix: string } | undefi
       fix: JSON.stringify({ type: "command", command: handler }),
     };
   }
-  const { type, command, timeout = 1, args = [] } = handler;
-  if (typeof type !== "string") {
-    return { why: 'The handler has no "type"', fix: JSON.stringify({ type: "command", ...handler }) };
+  const { type, timeout = 1, args = [], async = false } = handler;
+  const needed =
+    { command: "command", prompt: "prompt", agent: "prompt", http: "url", mcp_tool: "tool" }[`${type}`];
+  if (typeof needed !== "string") {
+    return { why: 'The handler has no valid "type"', fix: JSON.stringify({ ...handler, type: "command" }) };
   }
-  if (typeof timeout !== "number") {
-    return { why: "The timeout is not a number", fix: `"timeout": ${parseFloat(`${timeout}`) || 60}` };
+  if (typeof handler[needed] !== "string") {
+    return { why: `"${needed}" is not a string`, fix: `"${needed}": "…"` };
   }
-  if (type === "command" && (typeof command !== "string" || !Array.isArray(args))) {
+  if (typeof timeout !== "number" || timeout <= 0) {
     return {
-      why: '"command" is not a string, or "args" not a list',
-      fix: '"command": "program", "args": ["argument"]',
+      why: "The timeout is not a number above 0",
+      fix: `"timeout": ${Math.abs(parseFloat(`${timeout}`)) || 60}`,
     };
   }
+  if (!Array.isArray(args)) return { why: '"args" is not a list', fix: `"args": [${JSON.stringify(args)}]` };
+  if (typeof async !== "boolean") return { why: '"async" is not true or false', fix: '"async": true' };
 }
 
 function matcherMistake(matcher: string): { message: string; fix: string } | undefined {
-  const names = matcher.split(/[|,]/).map((name) => name.trim());
+  const names = matcher.replace(/^(\w+)\((\w+)\|(\w+)\)$/, "$1$2|$1$3").replace(
+    /^\^?\(?([\w|]+)\)?\$?$/,
+    "$1",
+  ).split(/[|,]/).map((name) => name.trim());
   const wrong = names.filter((name) =>
     !TOOLS.includes(name) && meant(name, TOOLS) && !matchesTool(matcher, meant(name, TOOLS)!)
   );

@@ -1,7 +1,8 @@
 // Runs Tenter's registered handlers as the client would, on sample events in a scratch project.
 import type { HookName } from "../config/config.ts";
-import { tenterIn } from "../settings/entries.ts";
-import type { Registered } from "../settings/files.ts";
+import type { Project } from "../project/project.ts";
+import { installFor } from "../settings/files.ts";
+import type { Own } from "../settings/registration.ts";
 import { isAbsolute, parentOf, PLATFORM, portable } from "../system/paths.ts";
 import { failure, run, temporaryFolder } from "../system/process.ts";
 import { which } from "../system/programs.ts";
@@ -55,8 +56,8 @@ function sampleFor(
 
 /** Tries each handler. `ruff` is the project's own, where it has one that works. */
 export async function tryHandlers(
-  handlers: readonly Registered[],
-  { projectRoot, ruff }: { projectRoot: string; ruff?: string },
+  handlers: readonly Own[],
+  { project, ruff }: { project: Project; ruff?: string },
 ): Promise<Diagnosis[]> {
   const scratch = temporaryFolder();
   const root = `${scratch}/project`;
@@ -81,19 +82,19 @@ export async function tryHandlers(
 
   const found = new Map<string, Diagnosis>();
   for (
-    const { file, at, event, handler } of handlers.toSorted((a, b) =>
+    const { file, at, event, hooks, program: named } of handlers.toSorted((a, b) =>
       ORDER.indexOf(a.event) - ORDER.indexOf(b.event)
     )
   ) {
-    const { program: named, hooks } = tenterIn(handler)!;
-    const program = portable(named.replace(/\$\{?CLAUDE_PROJECT_DIR\}?/, () => projectRoot));
+    const reinstall = `Run ${installFor(file, project)} again.`;
+    const program = portable(named.replace(/\$\{?CLAUDE_PROJECT_DIR\}?/, () => project.root));
     const label = `${event}: ${hooks.join(" ")}`;
     if (!which(program, isAbsolute(program) ? ["/"] : undefined)) {
       const effect = handlers.some(({ handler }) => handler.onFailure)
         ? "Claude Code refuses every guarded call"
         : "no hook runs";
       const message = `The registered binary ${program} is missing or was moved, so ${effect}.`;
-      const fix = isAbsolute(program) ? "Run tenter install again." : "Put tenter on your PATH.";
+      const fix = isAbsolute(program) ? reinstall : "Put tenter on your PATH.";
       found.set(
         program,
         found.get(program) ?? { level: "problem", id: "moved-binary", ...placeIn(file, at), message, fix },
@@ -114,7 +115,7 @@ export async function tryHandlers(
         id: "handler-fails",
         ...placeIn(file, at),
         message: `${label} does not work: ${fault}`,
-        fix: "Run tenter install again.",
+        fix: reinstall,
       } as const;
       found.set(
         `${program} ${label}`,

@@ -32,9 +32,8 @@ export async function driftOf(
   if (drift !== "lines" || !use.configured) return { whole: false, patches: [] };
 
   const changed = changedLines(befores[0], after);
-  const pieces = piecesOf(after, formatted).filter((piece) =>
-    linesIn(piece).some((line) => changed.has(line))
-  );
+  const all = piecesOf(after, formatted);
+  const pieces = all.filter((piece) => linesIn(piece).some((line) => changed.has(line)));
   const native = use.tool.formatLines && !isNotebook(path);
   const groups = native ? await byRange(source, { use, changed, pieces }) : pieces.map((piece) => [piece]);
   const untouched = (group: Patch[]) => group.flatMap(linesIn).filter((line) => !changed.has(line)).length;
@@ -42,7 +41,11 @@ export async function driftOf(
   if (native || patches.length === 0) return { whole: false, patches };
 
   // Part of a formatter's work means the same as all of it only if it formats to the same text.
-  const kept = patches.filter((patch) => fitsIn(patch, { text: after, formatted, changed }));
+  const lines = linesOf(after);
+  const reindents = ({ from, text }: Patch) => indentOf(lines[from]) !== indentOf(text);
+  // In a file that is indented in its own way, a changed line stays in line with its neighbours.
+  const ownWay = all.some((piece) => !changed.has(piece.from) && reindents(piece));
+  const kept = patches.filter((patch) => !ownWay || (!reindents(patch) && linesOf(patch.text).length === 1));
   const same = kept.length > 0 && await format(use, { path, text: patched(after, kept) }) === formatted;
   return { whole: false, patches: same ? kept : [] };
 }
@@ -112,15 +115,6 @@ function piecesOf(text: string, formatted: string): Patch[] {
   });
 }
 
-/** Whether a patch keeps its place among untouched neighbours that the formatter would indent otherwise. */
-function fitsIn(
-  patch: Patch,
-  { text, formatted, changed }: { text: string; formatted: string; changed: ReadonlySet<number> },
-): boolean {
-  const indentOf = (line: string) => /^[ \t]*/.exec(line)![0];
-  const lines = linesOf(text);
-  const indent = indentOf(lines[patch.from]);
-  if (indentOf(patch.text) === indent) return true;
-  const peer = lines.find((line, index) => !changed.has(index) && line.trim() && indentOf(line) === indent);
-  return peer === undefined || formatted.includes(`\n${indent}${/[\w$]+|\S/.exec(peer)![0]}`);
+function indentOf(line = ""): string {
+  return /^[ \t]*/.exec(line)![0];
 }

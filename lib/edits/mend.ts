@@ -40,13 +40,12 @@ export async function mend(
 
 function fixableOf(findings: readonly Finding[], { created }: { created: boolean }): Finding[] {
   if (findings.some(({ kind }) => kind === "syntax")) return [];
+  const staying = findings.filter(({ kind, removable }) => kind === "import" && !(created && removable));
   // The unused names of one import statement share one fix.
-  const staying = findings.filter(({ kind, removable }) =>
-    kind === "unused-import" && !(created && removable)
-  );
-  const forbidden = new Set(staying.map(({ fix }) => JSON.stringify(fix)));
-  return findings.filter(({ kind, fix }) =>
-    fix && !(kind === "unused-import" && forbidden.has(JSON.stringify(fix)))
+  const forbidden = new Set(staying.flatMap(({ fix }) => (fix?.length ? JSON.stringify(fix) : [])));
+  const deferred = new Set(staying);
+  return findings.filter((finding) =>
+    finding.fix && !deferred.has(finding) && !forbidden.has(JSON.stringify(finding.fix))
   );
 }
 

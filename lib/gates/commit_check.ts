@@ -9,7 +9,8 @@ import { holdsPrivateKey, isSecret } from "../project/secrets.ts";
 import { isKnown } from "../shell/markers.ts";
 import { digest } from "../store/state.ts";
 import { stat } from "../system/files.ts";
-import { shown } from "../system/paths.ts";
+import { absolute, shown } from "../system/paths.ts";
+import { capped } from "../system/text.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import { isEmpty } from "../tools/toolset.ts";
 import { type Changes, changesOf } from "./changes.ts";
@@ -49,7 +50,7 @@ export async function checkCommit(commit: Commit, outer: Context): Promise<Outco
   }
 
   const contents = await contentsOf(commit, root);
-  const { head } = await statusOf(root);
+  const { head, entries } = await statusOf(root);
   const changes = await changesOf(contents, { root, commits: head ? [head, ...incomingOf(repository)] : [] });
   const files = await inspect(changes, scope);
   const problems = [...secretsIn(changes, context.cwd), ...files.problems];
@@ -78,11 +79,18 @@ export async function checkCommit(commit: Commit, outer: Context): Promise<Outco
     ];
     return [refusal(lines, { context, rule: rulesOf(problems), identity }), ...notes];
   }
-  const code = removals.find((path) => /\.(py|[cm]?[jt]sx?)$/.test(path));
-  if (code && tests?.ran) {
-    notes.push(
-      unchecked("the tests as they will be", `they ran while ${shown(code, context.cwd)} was still in place`),
-    );
+  // Tests see the working tree, so any other code in it than the commit's leaves them short of an answer.
+  const fromDisk = new Set(contents.flatMap(({ path, blob }) => (blob ? [] : path)));
+  const leftOut = entries.filter(({ unstaged }) => unstaged !== ".").map(({ path }) => absolute(root, path))
+    .filter((path) => !fromDisk.has(path));
+  const differing = [...removals, ...leftOut].filter((path) => /\.(py|[cm]?[jt]sx?)$/.test(path)).map((
+    path,
+  ) => shown(path, context.cwd));
+  if (differing.length > 0 && tests?.ran) {
+    const reason = `The tests passed on the working tree, which differs from it in ${
+      capped(differing, 3).join(", ")
+    }`;
+    notes.push(unchecked("the commit as it will be", new Unavailable(reason, "setup")));
   }
   const unmet = [
     ...tests?.unmet ?? [],

@@ -102,11 +102,16 @@ export async function changesSince(turn: Turn, { cwd, project, state }: Context)
   const loose = (byRoot.get(undefined) ?? []).map((edit) => ({ ...edit, deleted: !lstat(edit.path) }));
   const trees: TreeChanges[] = [{ root: project.root, commits: [], candidates: loose, unknown: [] }];
 
-  for (const root of new Set([turn.root, rootOf(cwd), ...byRoot.keys()])) {
+  const roots = new Set([turn.root, rootOf(cwd), ...byRoot.keys()]);
+  for (const root of roots) {
     const repository = root && repositoryOf(root);
     if (!repository || repository.root !== root) continue;
     const { head, entries } = await statusOf(root);
     const noted = root === turn.root;
+    for (const { path, kind, blob } of entries) {
+      // A submodule with changes shows as one entry.
+      if (kind === "tracked" && !blob) roots.add(absolute(root, path));
+    }
     const vanished = noted ? Object.keys(turn.dirty).filter((path) => !lstat(path)) : [];
     const [candidates, unknown] = [[] as Candidate[], [] as string[]];
     for (const path of new Set([...entries.map(({ path }) => absolute(root, path)), ...vanished])) {

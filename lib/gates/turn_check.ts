@@ -8,7 +8,7 @@ import { configured, runSuites } from "../suites/suite.ts";
 import { shown } from "../system/paths.ts";
 import { isEmpty } from "../tools/toolset.ts";
 import { type Candidate, changesOf } from "./changes.ts";
-import { gateTools, inspect, type Inspection, inspectRuns } from "./inspect.ts";
+import { gateTools, inspect, type Inspection, inspectRuns, labelOf } from "./inspect.ts";
 import type { TreeChanges } from "./turn.ts";
 import { summaryOf } from "./turn_summary.ts";
 
@@ -21,6 +21,7 @@ export async function checkTurn(
   const { test, checks = [], timeoutSeconds } = sectionOf(context.configs, "stop-gate");
   const found: Inspection[] = [];
   const changes: Change[] = [];
+  const passed: string[] = [];
   let others = 0;
 
   for (const { root, commits, candidates, unknown } of trees) {
@@ -44,7 +45,9 @@ export async function checkTurn(
       ? [configured(test, root)]
       : await suitesFor(paths, { root, related: test !== "full" });
     const suites = [...checks.map((argv) => configured(argv, root)), ...tests];
-    found.push(inspectRuns(await runSuites(suites, timeoutSeconds ?? DEFAULTS.stopSeconds), root));
+    const verdicts = await runSuites(suites, timeoutSeconds ?? DEFAULTS.stopSeconds);
+    found.push(inspectRuns(verdicts, root));
+    passed.push(...verdicts.flatMap((verdict) => (verdict.kind === "passed" ? labelOf(verdict, root) : [])));
   }
 
   const { root } = context.project;
@@ -52,6 +55,6 @@ export async function checkTurn(
   return {
     problems: found.flatMap(({ problems }) => problems),
     unchecked: found.flatMap(({ unchecked }) => unchecked),
-    summary: changes.length + others > 0 ? summaryOf(changes, { others, root }) : undefined,
+    summary: changes.length + others > 0 ? summaryOf(changes, { others, passed, root }) : undefined,
   };
 }

@@ -14,10 +14,10 @@ function lintSettings(path: string, text: string): string {
     .map((table) => table.trim()).join();
 }
 
-/** One line for the person: how much changed, and whatever could silence a linter. `others` were not read. */
+/** One line for the person: how much changed, which tests ran, and whatever could silence a linter. `others` were not read. */
 export function summaryOf(
   changes: readonly Change[],
-  { others, root }: { others: number; root: string },
+  { others, passed, root }: { others: number; passed: readonly string[]; root: string },
 ): string {
   let [added, removed] = [0, 0];
   const [configs, suppressions]: string[][] = [[], []];
@@ -46,6 +46,7 @@ export function summaryOf(
   }
   return [
     `Tenter: ${counted(changes.length + others, "file")} changed, +${added} -${removed}.`,
+    passed.length > 0 && `Passed: ${capped(passed, 3).join(", ")}.`,
     configs.length > 0 && `Lint config changed: ${capped(configs, 3).join(", ")}.`,
     suppressions.length > 0 && `Suppression comments added: ${capped(suppressions, 3).join(", ")}.`,
   ].filter(Boolean).join(" ");

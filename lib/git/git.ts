@@ -17,6 +17,7 @@ export interface Status {
   /** Undefined before the first commit. */
   readonly head?: string;
   readonly branch?: string;
+  /** Undefined also where it has been deleted. */
   readonly upstream?: string;
   readonly ahead: number;
   readonly behind: number;
@@ -78,7 +79,14 @@ async function status(root: string, extra: readonly string[]): Promise<Status> {
   const [ahead = 0, behind = 0] = headers["branch.ab"]?.match(/\d+/g)?.map(Number) ?? [];
   const named = (header: string) => (/^\((initial|detached)\)$/.test(header) ? undefined : header);
   const [head, branch] = [named(headers["branch.oid"]), named(headers["branch.head"])];
-  return { head, branch, upstream: headers["branch.upstream"], ahead, behind, entries };
+  return {
+    head,
+    branch,
+    upstream: headers["branch.ab"] && headers["branch.upstream"],
+    ahead,
+    behind,
+    entries,
+  };
 }
 
 /** The content of objects such as `HEAD:app.py`, in one call; undefined for those that are not files. */

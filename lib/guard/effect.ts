@@ -7,6 +7,8 @@ interface OnPath {
   readonly pattern?: string;
   /** For a path with an unknown end: lists what `find` would match there. */
   readonly select?: () => string[] | undefined;
+  /** Whatever `find` matches there is a cache, by the names that it asks for. */
+  readonly onlyCaches?: boolean;
   /** An earlier part of the same command makes it. */
   readonly fresh?: boolean;
 }
@@ -44,9 +46,19 @@ export type Effect =
   | { readonly kind: "commit"; readonly all: boolean; readonly only: boolean; readonly bypass?: string }
     & InRepository
   | { readonly kind: "stash"; readonly untrackedToo: boolean } & InRepository
-  | { readonly kind: "unstash" | "drop-stash" | "keep-commits" } & InRepository
+  /** With `kept`, the stash stays after it is applied. */
+  | { readonly kind: "unstash"; readonly kept?: string } & InRepository
+  /** Without `which`, every stash. */
+  | { readonly kind: "drop-stash"; readonly which?: string } & InRepository
+  /** Gives the commits of these refs another home: a remote, a tag, a branch. */
+  | { readonly kind: "keep-commits"; readonly refs: readonly string[] } & InRepository
   /** With `unlessCommit`, it only switches branches if that word names one. */
-  | { readonly kind: "discard"; readonly stagedToo: boolean; readonly unlessCommit?: string } & InRepository
+  | {
+    readonly kind: "discard";
+    readonly stagedToo: boolean;
+    readonly submodules?: boolean;
+    readonly unlessCommit?: string;
+  } & InRepository
   | {
     readonly kind: "clean";
     readonly takes: readonly ("untracked" | "ignored")[];
@@ -64,6 +76,9 @@ export type Effect =
     readonly file?: string;
   }
   | { readonly kind: "run-download" };
+
+/** An effect on a path. */
+export type OnFile = Extract<Effect, { readonly path: string }>;
 
 export type EffectOf<Kind extends Effect["kind"]> = Effect & { readonly kind: Kind };
 

@@ -2,12 +2,14 @@
 import { basename } from "@std/path/posix";
 import { git } from "../git/git.ts";
 import { branchOf, repositoryOf, worktreesOf } from "../git/repository.ts";
+import { isEnvFile } from "../project/secrets.ts";
 import { isKnown, REMOTE } from "../shell/markers.ts";
 import { stat } from "../system/files.ts";
 import { glob } from "../system/glob.ts";
 import { absolute, below } from "../system/paths.ts";
 import { counted } from "../system/text.ts";
-import type { Effect, EffectOf } from "./effect.ts";
+import type { EffectOf } from "./effect.ts";
+import { originOf } from "./origins.ts";
 import { named, placeOf, resolved } from "./places.ts";
 import type { Loss, World } from "./rule.ts";
 import { coveredBy, describe, hasContent, unsavedIn } from "./unsaved.ts";
@@ -36,11 +38,11 @@ const commitOf = (root: string, name: string) =>
 export function discarded(effect: EffectOf<"discard">, world: World): Promise<Loss> {
   const judge = async (root: string) => {
     const covers = coveredBy(effect);
-    const entries = (await unsavedIn(root, world.earlier)).filter(({ kind, staged, unstaged, path }) => {
+    const entries = (await unsavedIn(root, world)).filter(({ kind, staged, unstaged, path }) => {
       // Taking one side of a conflict is how conflicts are resolved.
       if (kind !== "tracked") return kind === "unmerged" && effect.pathspecs.length === 0;
       const changed = /[MTA]/.test(unstaged) || (effect.stagedToo && /[MTA]/.test(staged));
-      return changed && covers(path) && !stat(path)?.isDirectory;
+      return changed && covers(path) && (effect.submodules || !stat(path)?.isDirectory);
     });
     if (entries.length > 0 && effect.unlessCommit && await commitOf(root, effect.unlessCommit)) return false;
     return describe(entries, world.cwd);
@@ -55,24 +57,32 @@ export function cleaned(effect: EffectOf<"clean">, world: World): Promise<Loss> 
     const spared = (path: string) =>
       [path, ...path.split("/")].some((name) => patterns.some((matches) => matches(name)));
     // With -X, an exclusion adds to what is ignored, and so spares nothing.
-    const taken = (await unsavedIn(root, world.earlier)).filter(({ kind, path }) =>
+    const taken = (await unsavedIn(root, world)).filter(({ kind, path }) =>
       effect.takes.some((taken) => taken === kind) && covers(path) &&
       !(effect.takes[0] === "untracked" && spared(below(root, path)!))
     );
-    return describe(taken.filter(hasContent), world.cwd);
+    const byName = (path: string) =>
+      effect.pathspecs.some((spec) => resolved(absolute(effect.cwd, spec)) === path);
+    return describe(
+      taken.filter((entry) =>
+        hasContent(entry) && !(byName(entry.path) && originOf(world.state, entry.path)?.absent)
+      ),
+      world.cwd,
+    );
   };
   return inRepository(effect, { world, judge });
 }
 
 export function droppedStash(effect: EffectOf<"drop-stash">, world: World): Promise<Loss> {
-  const did = (kind: Effect["kind"]) =>
-    world.earlier.findLast((earlier) => earlier.kind === kind) as EffectOf<"unstash"> | undefined;
   const judge = async (root: string) => {
-    const [which] = effect.pathspecs;
     // Dropping what was just applied is `git stash pop`.
-    if (which !== undefined && did("unstash")?.pathspecs[0] === which) return false;
+    if (
+      effect.which &&
+      world.earlier.some((earlier) => earlier.kind === "unstash" && earlier.kept === effect.which)
+    ) return false;
     const newest = await answer(root, ["log", "-g", "-1", "--format=%gs", "refs/stash", "--"]);
-    return (newest !== undefined || did("stash") !== undefined) && "a stash is the only copy of its changes";
+    return (newest !== undefined || world.earlier.some(({ kind }) => kind === "stash")) &&
+      "a stash is the only copy of its changes";
   };
   return inRepository(effect, { world, judge });
 }
@@ -82,15 +92,20 @@ export function droppedBranch(effect: EffectOf<"drop-branch">, world: World): Pr
     if (!isKnown(effect.branch + (effect.to ?? ""))) {
       return "which commits it would leave behind cannot be worked out";
     }
-    const last = world.earlier.findLast(({ kind }) => kind === "keep-commits" || kind === "commit")?.kind;
-    if (last === "keep-commits") return false;
     const branch = effect.branch === "HEAD" ? branchOf(repositoryOf(root)!) : effect.branch;
     const [tip, to] = await Promise.all(
       [branch ? `refs/heads/${branch}` : "HEAD", effect.to].map((name) => name && commitOf(root, name)),
     );
-    if (last === "commit" && (!tip || effect.branch === "HEAD")) {
-      return "it drops the commit that this command makes";
+    const since = world.earlier.findLastIndex(({ kind }) => kind === "commit");
+    const kept = world.earlier.slice(since + 1).flatMap((
+      earlier,
+    ) => (earlier.kind === "keep-commits" ? earlier.refs : []));
+    const makesIt = since >= 0 && (!tip || effect.branch === "HEAD");
+    if (makesIt) {
+      return !kept.includes("HEAD") && !kept.includes(branch!) &&
+        "it drops the commit that this command makes";
     }
+    const homes = await Promise.all([...kept, effect.to].map((name) => name && commitOf(root, name)));
     if (!tip || (effect.to && !to && /^[^/]*$/.test(effect.to))) return false;
     // Branches that the same command deletes are no refuge.
     const doomed = [
@@ -102,7 +117,7 @@ export function droppedBranch(effect: EffectOf<"drop-branch">, world: World): Pr
       "--branches",
       "--tags",
       "--remotes",
-      ...to ? [to] : [],
+      ...homes.flatMap((id) => id || []),
     ];
     const count = Number(await answer(root, ["rev-list", "--count", tip, "--not", ...elsewhere]));
     return count > 0 && `${branch ?? "HEAD"} has ${counted(count, "commit")} that no other branch has`;
@@ -117,8 +132,8 @@ export function droppedWorktree(effect: EffectOf<"drop-worktree">, world: World)
     const tree = worktreesOf(repositoryOf(root)!).find((tree) =>
       tree === path || basename(tree) === effect.name
     );
-    const entries = tree && stat(tree) ? await unsavedIn(tree, world.earlier) : [];
-    return describe(entries.filter((entry) => entry.kind !== "ignored" && hasContent(entry)), world.cwd);
+    const entries = tree && stat(tree) ? await unsavedIn(tree, world) : [];
+    return describe(entries.filter((entry) => !isEnvFile(entry.path) && hasContent(entry)), world.cwd);
   };
   return inRepository(effect, { world, judge });
 }

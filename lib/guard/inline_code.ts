@@ -12,6 +12,8 @@ export interface Use {
   /** The value that it is a method of, where that is known. */
   readonly receiver?: string;
   readonly args: readonly Value[];
+  /** Arguments given by name. */
+  readonly keywords?: ReadonlyMap<string, Value>;
   readonly called: boolean;
 }
 
@@ -40,6 +42,7 @@ export function readCode(
   { language, evaluate }: { language: Language; evaluate: (use: Use) => Value | undefined },
 ): void {
   const variables = new Map<string, Value>();
+  let keywords = new Map<string, Value>();
   const text = (value: Value | undefined) => (typeof value === "string" ? value : UNKNOWN);
   const withoutParentheses = language === "perl" || language === "ruby";
 
@@ -92,15 +95,23 @@ export function readCode(
       else if (token === "[" || token === "{") value = list(token === "[" ? "]" : "}");
       else if (!name && value === undefined) return /^\d/.test(token) ? token : UNKNOWN;
 
-      let receiver: string | undefined;
+      let receivers: string[] = [];
       for (;;) {
         const close = { "(": ")", "[": "]", "{": name === "$ENV" ? "}" : "" }[tokens[next]];
         const bare = withoutParentheses && isName(tokens[next - 1]) &&
           (isString(tokens[next]) || /^(\$|glob$|File$|Dir$)/.test(tokens[next] ?? ""));
         if (name && (close || bare)) {
           const key = close === "}" ? [tokens[next + 1]] : undefined;
+          const outer = keywords;
+          keywords = new Map();
           const args = list(close ? (next++, close) : ";");
-          value = evaluate({ name, receiver, args: key ?? args, called: close !== "]" }) ?? UNKNOWN;
+          const use = { name, args: key ?? args, keywords, called: close !== "]" };
+          keywords = outer;
+          // A loop's variable is the whole list, so its method is called for each item.
+          const values = (receivers.length > 0 ? receivers : [undefined]).map((receiver) =>
+            evaluate({ ...use, receiver }) ?? UNKNOWN
+          );
+          value = values.length > 1 ? values : values[0];
           // `require("fs").rmSync` is `fs.rmSync`.
           if (/^(require|import|__import__)$/.test(name)) {
             name = text(args[0]).replace(/^node:/, "").replace("/", ".");
@@ -110,10 +121,12 @@ export function readCode(
           /^(\.|::|->)$/.test(tokens[next]) && /^\w+$/.test(tokens[next + 1] ?? "") &&
           !(language === "perl" && tokens[next] === ".")
         ) {
-          receiver = typeof value === "string" ? value : undefined;
+          receivers = [value ?? []].flat().slice(0, 50).filter((item) => typeof item === "string");
           name = `${name}.${tokens[next + 1]}`;
           next += 2;
-          value = tokens[next] === "(" ? undefined : evaluate({ name, receiver, args: [], called: false });
+          value = tokens[next] === "("
+            ? undefined
+            : evaluate({ name, receiver: receivers[0], args: [], called: false });
         } else return value ?? UNKNOWN;
       }
     }
@@ -134,7 +147,7 @@ export function readCode(
         next += 2;
         const value = statement({ binds });
         // Inside a call's parentheses, `a=b` names an argument.
-        if (binds || after !== "=") variables.set(name, value);
+        (binds || after !== "=" ? variables : keywords).set(name, value);
         return value;
       }
       const value = expression();

@@ -1,8 +1,9 @@
 import type { Outcome } from "../host/outcome.ts";
 import { isKnown, readable, REMOTE } from "../shell/markers.ts";
 import type { Call } from "../shell/scope.ts";
+import { checkTime } from "../system/deadline.ts";
 import { memoized } from "../system/memoized.ts";
-import { oneLine } from "../system/text.ts";
+import { commandLine, oneLine } from "../system/text.ts";
 import type { Effect } from "./effect.ts";
 import { noteOrigin } from "./origins.ts";
 import { matchesPattern, programsOf } from "./patterns.ts";
@@ -34,14 +35,14 @@ export async function judge(
   { rules, ...surroundings }: Omit<World, "earlier"> & { rules: readonly Rule[] },
 ): Promise<Finding[]> {
   const earlier: Effect[] = [];
-  const world = { ...surroundings, earlier };
+  const usual = { ...surroundings, earlier };
   const findings: Finding[] = [];
   const add = (
     rule: Pick<Rule, "id" | "verdict"> & { instead?: string; personal?: boolean },
     what: Loss,
     call?: Call,
   ) => {
-    const verdict = what && world.policy.verdictOf(rule, call);
+    const verdict = what && usual.policy.verdictOf(rule, call);
     if (!verdict || verdict === "off" || (findings.length >= MAX_FINDINGS && verdict === "ask")) return;
     if (
       findings.some((other) =>
@@ -60,6 +61,8 @@ export async function judge(
   );
 
   for (const { call, effects } of steps) {
+    // In `git stash || git reset --hard`, nothing was stashed.
+    const world = call?.afterFailure ? { ...surroundings, earlier: earlier.slice(0, -1) } : usual;
     if (call) {
       for (const { id = "custom", verdict = "deny", ...own } of world.policy.custom) {
         add({ id, verdict, personal: own.personal }, matchesOwnRule(own, call) && own.message, call);
@@ -71,13 +74,14 @@ export async function judge(
     }
     for (const effect of effects) {
       if (findings.length >= MAX_FINDINGS && findings.some(({ verdict }) => verdict === "deny")) break;
+      checkTime();
       // Nearly every command has one of these.
       if (effect.kind === "write" && /^\/dev\/(null|std\w+|tty)$/.test(effect.path)) continue;
       for (const rule of rules) {
         const check = rule.effects?.[effect.kind] as
-          | ((effect: Effect, world: World) => Loss | Promise<Loss>)
+          | ((effect: Effect, world: World, call?: Call) => Loss | Promise<Loss>)
           | undefined;
-        if (check) add(rule, await check(effect, world), call);
+        if (check) add(rule, await check(effect, world, call), call);
       }
       if ("pathspecs" in effect || (effect.kind === "create" && effect.what === "worktree")) {
         earlier.push(effect);
@@ -105,7 +109,7 @@ export function refusal(
     ? what
     : inline
     ? `${call.program} …: ${what}`
-    : [call.program, ...call.args.slice(0, 20)].join(" ");
+    : commandLine([call.program, ...call.args.slice(0, 20)]);
   return { kind: verdict === "deny" ? "block" : "ask", text, rule, subject: readable(subject) };
 }
 
@@ -115,7 +119,7 @@ export function noteOrigins(
   { state, project }: Pick<World, "state" | "project">,
 ): void {
   const written = steps.flatMap(({ effects }) =>
-    effects.flatMap((effect) => (effect.kind === "write" ? effect.path : []))
+    effects.flatMap((effect) => (effect.kind === "write" || effect.kind === "create" ? effect.path : []))
   );
   const local = [...new Set(written)].filter((path) =>
     isKnown(path) && !path.startsWith(REMOTE) && !path.startsWith("/dev/")

@@ -1,15 +1,11 @@
 // What the earlier parts of a command have done to the disk, so that later parts are read against it.
+import { escaped, expandGlob } from "../shell/globs.ts";
 import { isKnown, UNKNOWN } from "../shell/markers.ts";
 import { lstat, stat } from "../system/files.ts";
 import { glob } from "../system/glob.ts";
 import { absolute, ancestry, below, contains, parentOf } from "../system/paths.ts";
-import { words } from "../system/text.ts";
-import type { Disk, Effect } from "./effect.ts";
-import { matchesOf, namesIn, selectionIn, takesAll } from "./selection.ts";
-
-/** A search is worth making for a read or an edit only if it looks for a name like these. */
-const SENSITIVE_NAMES = words(`
-  .env .env.local .env.production id_rsa id_ed25519 private.pem server.key credentials credentials.json .netrc tenter.jsonc`);
+import type { Disk, Effect, OnFile } from "./effect.ts";
+import { onMatches, selectionIn } from "./selection.ts";
 
 export interface Ledger extends Disk {
   /** Notes an effect, and returns it as it stands after what came before. */
@@ -54,53 +50,63 @@ export function createLedger(): Ledger {
       return [{ ...effect, fresh: ancestry(effect.cwd).some((folder) => repositories.has(folder)) }];
     }
     if (!("path" in effect)) return [effect];
-    if (selectionIn(effect.path)) return searched(effect);
     const onLink = effect.kind === "link" || effect.kind === "move" ||
       (effect.kind === "delete" && !effect.through);
     const link = links.size > 0 &&
       ancestry(effect.path).slice(onLink ? 1 : 0).find((folder) => links.has(folder));
     const path = link ? absolute(links.get(link)!, below(link, effect.path)!) : effect.path;
-    const noted = { ...effect, path, fresh: effect.kind !== "read" && isFresh(path) };
-    switch (noted.kind) {
+    return note({ ...effect, path, fresh: isFresh(path) }).flatMap((
+      noted,
+    ) => (selectionIn(noted.path) ? onMatches(noted) : noted));
+  }
+
+  function note(effect: OnFile): OnFile[] {
+    const { path } = effect;
+    switch (effect.kind) {
       case "link":
-        links.set(path, noted.target);
-        make(path, kindOf(noted.target) ?? "file");
+        links.set(path, effect.target);
+        make(path, kindOf(effect.target) ?? "file");
         break;
       case "create":
-        if (noted.what !== "folder" && !lstat(`${path}/.git`)) repositories.add(path);
+        if (effect.what !== "folder" && !lstat(`${path}/.git`)) repositories.add(path);
         make(path, "folder");
         break;
-      case "move":
-        movedFrom.set(noted.to, movedFrom.get(path) ?? path);
-        break;
-      case "delete": {
+      case "move": {
+        const overwritten = movedHere(effect.to);
+        movedFrom.set(effect.to, movedFrom.get(path) ?? path);
+        return [effect, ...overwritten, ...effect.to === "/dev/null" ? movedHere(effect.to) : []];
+      }
+      case "delete":
         if (isKnown(path)) deleted.add(path);
         made.delete(path);
-        // Deleting what was just moved deletes what it was before.
-        const earlier = [...movedFrom].flatMap(([to, from]) =>
-          contains(path, to) ? from : contains(to, path) ? absolute(from, below(to, path)!) : []
-        );
-        return [
-          noted,
-          ...earlier.filter((from) => lstat(from)).map((from) => ({ ...noted, path: from, fresh: false })),
-        ];
-      }
+        return [effect, ...movedHere(path)];
       case "write": {
-        const from = (noted.from ?? []).flatMap((source) => [source, ...files.get(source)?.from ?? []]).slice(
-          0,
-          100,
-        );
-        const old = noted.how === "append"
+        const from = (effect.from ?? []).flatMap((source) => [source, ...files.get(source)?.from ?? []]);
+        const old = effect.how === "append"
           ? files.get(path)?.text ?? (kindOf(path) ? `${UNKNOWN}\n` : "")
           : "";
-        files.set(path, { text: noted.text === undefined ? undefined : old + noted.text, from });
-        const movedAway = [...movedFrom.values()].includes(path);
+        files.set(path, {
+          text: effect.text === undefined ? undefined : old + effect.text,
+          from: from.slice(0, 100),
+        });
         make(path, "file");
         // `sed … file > tmp && mv tmp file` edits the file, and a file that was moved away leaves nothing to lose.
-        if (noted.how === "replace" && (from.includes(path) || movedAway)) return [{ ...noted, how: "edit" }];
+        const keeps = from.includes(path) || [...movedFrom.values()].includes(path);
+        if (effect.how === "replace" && keeps) return [{ ...effect, how: "edit" }];
       }
     }
-    return [noted];
+    return [effect];
+  }
+
+  /** Destroying what was just moved destroys what it was before. A glob there had nothing to match yet. */
+  function movedHere(path: string): OnFile[] {
+    const sources = [...movedFrom].flatMap(([to, from]) => {
+      if (contains(path, to) || glob(path)(to)) return [from];
+      return contains(to, path)
+        ? expandGlob(`${escaped(from)}/${below(to, path)}`, { cwd: "/", hidden: false }) ?? [from]
+        : [];
+    });
+    return sources.filter(lstat).map((path) => ({ kind: "delete", path, recursive: true }));
   }
 
   return {
@@ -113,27 +119,4 @@ export function createLedger(): Ledger {
       return path;
     },
   };
-}
-
-/** An effect on whatever `find` matches. */
-function searched(effect: Effect & { path: string }): Effect[] {
-  const { selection, suffix } = selectionIn(effect.path)!;
-  const { root } = selection;
-  const destroys = effect.kind === "delete" ||
-    (effect.kind === "write" && /^(empty|replace)$/.test(effect.how));
-  if (effect.kind === "permissions") return [{ ...effect, path: root, recursive: true }];
-  if (destroys && takesAll(selection) && !suffix) return [{ kind: "delete", path: root, recursive: true }];
-  if (destroys) {
-    return [{
-      ...effect,
-      path: `${root.replace(/\/$/, "")}/${UNKNOWN}`,
-      select: () => matchesOf(effect.path),
-    }];
-  }
-  const named = SENSITIVE_NAMES.filter((name) =>
-    namesIn(selection).some((pattern) => glob(pattern)(name) && !pattern.endsWith("*.json"))
-  );
-  // With no name to go by, only the folder itself can show that it holds secrets.
-  if (named.length === 0) return effect.kind === "read" ? [{ ...effect, path: root }] : [];
-  return (matchesOf(effect.path) ?? [`${root}/${named[0]}`]).map((path) => ({ ...effect, path }));
 }

@@ -9,12 +9,13 @@ import { isKnown, REMOTE } from "../shell/markers.ts";
 import { lstat } from "../system/files.ts";
 import { covered } from "../system/glob.ts";
 import { below, contains, parentOf } from "../system/paths.ts";
+import { checkTime } from "../system/deadline.ts";
 import type { EffectOf } from "./effect.ts";
 import { fingerprint, originOf } from "./origins.ts";
 import { named, type Place, placeOf, resolved } from "./places.ts";
-import { isCache, isOutput } from "./regenerable.ts";
+import { isCache, isOutput, isRegenerable } from "./regenerable.ts";
 import type { World } from "./rule.ts";
-import { describe, hasContent, isRegenerable, type Unsaved, unsavedIn } from "./unsaved.ts";
+import { describe, hasContent, isExpendable, type Unsaved, unsavedIn } from "./unsaved.ts";
 
 export type Damage = EffectOf<"delete"> | EffectOf<"write"> | EffectOf<"move">;
 
@@ -34,7 +35,7 @@ const WHOLE: Partial<Record<Place, PathLoss>> = {
 };
 
 /** The resolved path that an effect acts on. */
-export function targetOf(effect: Damage): string {
+function targetOf(effect: Damage): string {
   return resolved(effect.path, {
     follow: effect.kind === "write" || (effect.kind === "delete" && effect.through),
   });
@@ -72,22 +73,29 @@ async function knownLoss(
   if (whole) return recursive ? lost(whole.rule, whole.what) : undefined;
   if (place === "git-dir") {
     const expendable = !info || path.endsWith(".lock") ||
-      (effect.kind === "write" && (!destroys || /\/(hooks|info)\//.test(path)));
+      (effect.kind === "write" &&
+        (!destroys || !/\/(HEAD|index|config|packed-refs|objects|refs|logs)(\/|$)/.test(path)));
     return expendable ? undefined : lost("delete.git", "holds the repository's history");
   }
   if (place === "temporary" || place === "device") return undefined;
   if (destroys && await isClaudes(effect, { path, world })) return undefined;
   if (place === "project") {
-    const entries = destroys && info ? await unsavedAt(path, world) : [];
+    const all = destroys && info ? await unsavedAt(path, world) : [];
+    // A folder that Claude made goes by name like a file, unless someone else has added to it. Writing over a
+    // conflict resolves it.
+    const own = effect.kind === "delete" && effect.pattern === undefined &&
+      originOf(world.state, path)?.absent;
+    const entries = all.filter((entry) =>
+      !(own && originOf(world.state, entry.path)?.absent) &&
+      !(effect.kind === "write" && entry.kind === "unmerged")
+    );
     const work = entries.filter(({ kind }) => kind !== "ignored");
     const what = describe(work.length > 0 ? work : entries, world.cwd);
     return what ? { rule: work.length > 0 ? "files.uncommitted" : "files.ignored", what } : undefined;
   }
 
   const remote = path.startsWith(REMOTE);
-  if (remote && path.split("/").some(isOutput) && !/\/(var|usr|lib|bin|env|public|site)(\/|$)/.test(path)) {
-    return undefined;
-  }
+  if (remote && place === "outside" && path.split("/").some(isOutput)) return undefined;
   // Adding a program under /usr/local or /opt is ordinary; any change to the system's own folders is not.
   const adds = effect.kind === "write" && (!destroys || !info) &&
     !/^(\/\ufdd3)?(\/private)?\/(etc|boot|s?bin|lib\w*|sys|proc|usr\/(?!local))\b/.test(path);
@@ -115,32 +123,34 @@ async function isClaudes(effect: Damage, { path, world }: { path: string; world:
 }
 
 /** The only copies at or below a path in the project. */
-async function unsavedAt(path: string, { project, earlier }: World): Promise<Unsaved[]> {
-  const tree = treeOf(project, path)!;
+async function unsavedAt(path: string, world: World): Promise<Unsaved[]> {
+  const tree = treeOf(world.project, path)!;
   const root = repositoryOf(path)?.root;
   const only = (kind: Unsaved["kind"]): Unsaved => ({ path, kind, staged: ".", unstaged: "?" });
-  if (!root) return isRegenerable(only("ignored"), tree) ? [] : [only("untracked")].filter(hasContent);
+  if (!root) {
+    return isRegenerable(path, { root: tree, kind: "loose" }) ? [] : [only("untracked")].filter(hasContent);
+  }
   // A repository inside the project is judged from outside too, since its history goes with it.
-  const outer = root === path || (below(tree, root) ?? "").split("/").some(isCache)
-    ? repositoryOf(parentOf(root))?.root ?? root
-    : root;
-  return (await unsavedIn(outer, earlier)).flatMap((entry) => {
-    if (contains(path, entry.path)) return [entry];
-    return contains(entry.path, path) && !isRegenerable(only(entry.kind), outer) ? [only(entry.kind)] : [];
+  const nested = root === path || (below(tree, root) ?? "").split("/").some(isCache);
+  const outer = (nested && repositoryOf(parentOf(root))?.root) || root;
+  return (await unsavedIn(outer, world)).flatMap((entry) => {
+    if (path.length <= entry.path.length) return contains(path, entry.path) ? [entry] : [];
+    // Git names only the top of an ignored folder.
+    return contains(entry.path, path) && !isExpendable(only(entry.kind), { root: outer, world })
+      ? [only(entry.kind)]
+      : [];
   }).filter(hasContent);
 }
 
 /** A path with an unknown part is judged by the folder that is known, and by everything that could match there. */
 async function unknownLoss(effect: Damage, world: World): Promise<PathLoss | undefined> {
   // Most redirects to a computed name make a new file.
-  if (
-    effect.kind === "move" ||
-    (effect.kind === "write" && !effect.select && (effect.how !== "empty" || effect.text !== undefined))
-  ) return undefined;
-  const unknown = {
-    rule: "files.unknown",
-    what: `what ${named(effect.path, world.cwd)} stands for cannot be worked out`,
-  };
+  const spared = effect.kind === "write" &&
+    (effect.select
+      ? /^(edit|append)$/.test(effect.how)
+      : effect.how !== "empty" || effect.text !== undefined);
+  if (effect.kind === "move" || spared) return undefined;
+  const unknown = { rule: "files.unknown", what: "its target cannot be worked out" };
   const [start, ...rest] = effect.path.split(/[\ufdd0-\ufdd2]/);
   if (rest.length === 0 || !start.includes("/")) return isCache(basename(effect.path)) ? undefined : unknown;
 
@@ -149,6 +159,10 @@ async function unknownLoss(effect: Damage, world: World): Promise<PathLoss | und
   const holdsMore = WHOLE[placeOf(folder, world.project)] !== undefined ||
     placeOf(folder, world.project) === "system";
   if (place === "temporary" && !holdsMore) return undefined;
+  if (effect.onlyCaches && (place === "project" || folder.startsWith(REMOTE))) return undefined;
+  if (folder.startsWith(REMOTE) && effect.select) {
+    return { rule: "files.outside", what: "what it finds is on another machine" };
+  }
   if (place !== "project" && place !== "temporary" && place !== "git-dir") {
     return await lossOf({ kind: "delete", path: `${folder.replace(/\/$/, "")}/*`, recursive: true }, world);
   }
@@ -156,6 +170,7 @@ async function unknownLoss(effect: Damage, world: World): Promise<PathLoss | und
   const matches = effect.select ? effect.select() : expandGlob(pattern, { cwd: folder, hidden: true });
   if (!matches) return unknown;
   for (const path of matches) {
+    checkTime();
     const loss = await lossOf({ ...effect, path, pattern: "?", select: undefined }, world);
     if (loss) return effect.select ? loss : { ...unknown, what: `${unknown.what}, and ${loss.what}` };
   }

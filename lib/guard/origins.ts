@@ -1,6 +1,7 @@
 // What a file was when Claude first touched it, so that Claude's own work costs no prompts.
 import { digest, type State } from "../store/state.ts";
 import { lstat, textOf } from "../system/files.ts";
+import { parentOf } from "../system/paths.ts";
 
 export interface Origin {
   readonly time: number;
@@ -18,7 +19,7 @@ export function originOf(state: State, path: string): Origin | undefined {
   return state.get(["origin", path]);
 }
 
-/** Notes a file that is about to be written, unless it was noted before. */
+/** Notes a file that is about to be written, with the folders that will be made for it, unless it was noted before. */
 export function noteOrigin(state: State, path: string): void {
   if (originOf(state, path)) return;
   const text = textOf(path);
@@ -28,4 +29,5 @@ export function noteOrigin(state: State, path: string): void {
     content: text === undefined ? text : fingerprint(text),
   };
   state.claim(["origin", path], origin);
+  if (origin.absent && !lstat(parentOf(path)) && parentOf(path) !== path) noteOrigin(state, parentOf(path));
 }

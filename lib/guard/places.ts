@@ -32,10 +32,12 @@ const USER_CACHE =
 
 const surroundings = memoized((_: void) => ({ home: realPath(homeFolder()), temporary: temporaryFolders() }));
 
+const real = memoized((path: string) => realPath(path));
+
 /** A path with its links resolved. Deleting acts on a link itself, so `follow` can leave the last part alone. */
 export function resolved(path: string, { follow = true } = {}): string {
   if (!isKnown(path) || path.startsWith(REMOTE) || path.startsWith("/dev/")) return path;
-  return follow ? realPath(path) : absolute(realPath(parentOf(path)), basename(path));
+  return follow ? real(path) : absolute(real(parentOf(path)), basename(path));
 }
 
 /** A path for a refusal. */

@@ -1,7 +1,8 @@
 // What the two config files together make of the rules. The project's cannot loosen what the person's sets.
-import type { Configs, Section } from "../config/config.ts";
-import type { Call } from "../shell/scope.ts";
+import { type Configs, isBroken, type Section } from "../config/config.ts";
+import { type Call, lineOf, programName } from "../shell/scope.ts";
 import { homeFolder } from "../system/folders.ts";
+import { words } from "../system/text.ts";
 import { optionsOf } from "./options.ts";
 
 export type Verdict = "deny" | "ask" | "off";
@@ -28,36 +29,41 @@ export function policyOf(configs: Configs, guard: "bash-guard" | "file-guard"): 
     rules: { ...config["bash-guard"]?.rules, ...config[guard]?.rules },
     protected: [...config["bash-guard"]?.protected ?? [], ...config["file-guard"]?.protected ?? []],
   }));
+  // A config with a mistake in it may tighten the rules, and cannot loosen them.
+  const broken = isBroken(configs, guard);
   const fromHome = (globs: readonly string[] = []) =>
     globs.map((glob) => glob.replace(/^~(?=\/|$)/, homeFolder()));
   return {
     verdictOf({ id, verdict, personal }, call) {
-      const floor = user.rules[id] ?? (personal ? verdict : undefined);
-      if (isExempt(call, user.exempt) || (!floor && isExempt(call, project.exempt))) return "off";
-      const wanted = project.rules[id] ?? floor ?? verdict;
-      return floor && STRICTNESS[floor] > STRICTNESS[wanted] ? floor : wanted;
+      const isPersonal = personal || (id === "files.protected" && user.protected.length > 0);
+      const floor = user.rules[id] ?? (isPersonal ? verdict : undefined);
+      if (!broken && (isExempt(call, user.exempt) || (!floor && isExempt(call, project.exempt)))) {
+        return "off";
+      }
+      return strictest([project.rules[id] ?? floor ?? verdict, floor, broken ? verdict : undefined]);
     },
     custom: [user, project].flatMap(({ custom = [] }, index) =>
       custom.map((rule) => ({ ...rule, personal: index === 0 }))
     ),
     protected: fromHome([...user.protected, ...project.protected]),
     disposable: (rule) =>
-      fromHome([...user.disposable ?? [], ...user.rules[rule] ? [] : project.disposable ?? []]),
+      broken ? [] : fromHome([...user.disposable ?? [], ...user.rules[rule] ? [] : project.disposable ?? []]),
     named: Object.keys({ ...user.rules, ...project.rules }),
   };
 }
 
-function lineOf({ program, args }: Call): string {
-  return [program, ...args].join(" ");
+function strictest(verdicts: readonly (Verdict | undefined)[]): Verdict {
+  return (["deny", "ask"] as const).find((verdict) => verdicts.includes(verdict)) ?? "off";
 }
 
 function isExempt(call: Call | undefined, patterns: readonly string[] = []): boolean {
   if (!call || patterns.length === 0) return false;
   const matches = (pattern: string) => {
-    const parts = pattern.trim().split("*").map((part) =>
-      part.replace(/[^\w\s]/g, "\\$&").replace(/\s+/g, " ")
+    // Inside a word, `*` stays inside it, so that `rm -rf tmp/*` does not exempt `rm -rf tmp/ ~`.
+    const parts = words(pattern).map((word) =>
+      word === "*" ? ".*" : word.replace(/\W/g, (c) => (c === "*" ? "\\S*" : `\\${c}`))
     );
-    const expression = new RegExp(`^${parts.join(".*")}$`, "s");
+    const expression = new RegExp(`^${parts.join(" ")}$`, "s");
     return expression.test(call.text) || expression.test(lineOf(call));
   };
   return patterns.some(matches) || isExempt(call.parent, patterns);
@@ -74,13 +80,13 @@ const SAME_FLAG: Readonly<Record<string, string>> = {
 
 /** Whether a rule from config matches a call. */
 export function matchesOwnRule({ program, args = [], pattern }: OwnRule, call: Call): boolean {
-  if (program !== undefined && program.toLowerCase() !== call.program && program !== call.file) return false;
+  if (program !== undefined && programName(program) !== call.program) return false;
   if (pattern !== undefined && ![lineOf(call), call.text].some((text) => new RegExp(pattern).test(text))) {
     return false;
   }
   const options = optionsOf(call.args);
   return args.every((arg) => {
-    if (call.args.includes(arg)) return true;
+    if (call.args.some((own, index) => own === arg || `${own}=${call.args[index + 1]}` === arg)) return true;
     const flags = /^--[^=]+$/.test(arg) ? [arg.slice(2)] : /^-\w+$/.test(arg) ? [...arg.slice(1)] : [];
     return flags.length > 0 && flags.every((flag) => options.has(SAME_FLAG[flag] ?? flag));
   });

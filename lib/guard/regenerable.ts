@@ -1,29 +1,70 @@
-// Names of things that a tool makes again.
+// Things that a tool makes again, known by name.
+import { entriesOf, lstat } from "../system/files.ts";
+import { below } from "../system/paths.ts";
 import { words } from "../system/text.ts";
 
+const MAX_SEARCHED_FOLDERS = 300;
+
 /** Nobody keeps work under these names, so git need not ignore them. */
-const CACHES = new Set(words(`
+const CACHES = words(`
   node_modules bower_components __pycache__ __pypackages__ .venv .tox .nox .eggs .pytest_cache .mypy_cache
   .ruff_cache .pyre .pytype .hypothesis .ipynb_checkpoints htmlcov .coverage .nyc_output .next .nuxt .svelte-kit
   .astro .angular .expo .turbo .vite .parcel-cache .docusaurus .sass-cache .eslintcache .stylelintcache
   .pnpm-store .gradle .dart_tool .stack-work .zig-cache .DS_Store Thumbs.db CMakeFiles CMakeCache.txt DerivedData
-  package-lock.json yarn.lock pnpm-lock.yaml bun.lock bun.lockb uv.lock poetry.lock nohup.out`));
+  nohup.out`);
+
+const LOCK_FILE =
+  /^(package-lock\.json|pnpm-lock\.yaml|bun\.lockb?|(yarn|uv|poetry|pdm|Cargo|Gemfile|composer)\.lock)$/;
 
 /** These are output when git ignores them, and may be source when it does not. */
-const OUTPUTS = new Set(words(`
-  dist build _build out .output target bin obj coverage .cache cache tmp .tmp temp log logs venv env .env vendor
-  deps Pods site _site public .terraform .serverless .vercel .netlify cdk.out storybook-static playwright-report
-  test-results reports gen generated __generated__ lib es esm cjs zig-out .build dist-newstyle wheelhouse .direnv
-  .pixi .wrangler .nx .yarn .vitepress coverage.xml coverage.json lcov.info junit.xml next-env.d.ts Cargo.lock`));
+const OUTPUTS = words(`
+  dist build _build .build out .output target obj coverage .cache cache venv deps Pods _site .terraform .serverless
+  .vercel .netlify cdk.out storybook-static playwright-report test-results __generated__ zig-out dist-newstyle
+  wheelhouse .direnv .pixi .nx .yarn coverage.xml coverage.json lcov.info junit.xml next-env.d.ts`);
+
+/** These are usually output, but people also keep data in them. */
+const MIXED = words(
+  "tmp .tmp temp log logs bin lib es esm cjs gen generated public site reports vendor env .env .wrangler",
+);
+
+const DATA = /\.(sqlite3?|db|xlsx?|docx?|env)$|^(\.git|uploads|storage|backups?)$/;
 
 /** Whether a file or folder name is a cache's. */
 export function isCache(name: string): boolean {
-  return CACHES.has(name) || /\.(py[co]|egg-info|tsbuildinfo)$|^\.coverage\./.test(name);
+  return CACHES.includes(name) || /\.(py[co]|egg-info|tsbuildinfo)$|^\.coverage\./.test(name);
 }
 
 /** Whether a name is that of build output, given that git does not track it. */
 export function isOutput(name: string): boolean {
-  return isCache(name) || OUTPUTS.has(name) ||
+  return isCache(name) || OUTPUTS.includes(name) ||
     /^(cmake-)?(build|dist|\.?venv)[-_.\d]|cache$|\.(o|a|so|dylib|dll|exe|class|jar|whl|wasm|map|log|pid|out|test|prof|tmp|swp|orig|rej|min\.\w+)$|\.log\.\d/
       .test(name);
+}
+
+/** Whether a tool makes a path again. `kind` is what git makes of it; "loose" is outside git. */
+export function isRegenerable(path: string, { root, kind }: { root: string; kind: string }): boolean {
+  const names = (below(root, path) ?? "").split("/");
+  const name = names.at(-1)!;
+  if (LOCK_FILE.test(name)) return true;
+  if (kind !== "ignored" && kind !== "loose") return kind === "untracked" && names.some(isCache);
+  if (names.some(isOutput)) return true;
+  const mixed = names.some((name) => MIXED.includes(name) && (kind === "ignored" || /te?mp|log/.test(name)));
+  const isFolder = lstat(path)?.isDirectory;
+  return mixed &&
+    !names.slice(0, isFolder && name === ".env" ? -1 : undefined).some((name) => DATA.test(name)) &&
+    !(isFolder && holdsData(path));
+}
+
+function holdsData(top: string): boolean {
+  if (lstat(`${top}/pyvenv.cfg`)) return false;
+  const folders = [top];
+  for (const folder of folders) {
+    for (const { name, isDirectory } of entriesOf(folder)) {
+      if (DATA.test(name)) return true;
+      if (isDirectory && !isOutput(name) && folders.length < MAX_SEARCHED_FOLDERS) {
+        folders.push(`${folder}/${name}`);
+      }
+    }
+  }
+  return false;
 }

@@ -28,7 +28,11 @@ export interface Rule {
   readonly instead: string;
   /** Judges effects of the kinds that it names. */
   readonly effects?: {
-    readonly [Kind in Effect["kind"]]?: (effect: EffectOf<Kind>, world: World) => Loss | Promise<Loss>;
+    readonly [Kind in Effect["kind"]]?: (
+      effect: EffectOf<Kind>,
+      world: World,
+      call?: Call,
+    ) => Loss | Promise<Loss>;
   };
   /** Commands that it stops whatever the state of things; see patterns.ts. */
   readonly commands?: readonly string[];

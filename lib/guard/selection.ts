@@ -1,11 +1,14 @@
 // What `find` would match. A selection travels through the shell as one marked word, and the disk is searched
 // only when something destructive is done to it.
 import { basename } from "@std/path/posix";
-import { SELECTED } from "../shell/markers.ts";
+import { secretsMatching } from "../project/secrets.ts";
+import { SELECTED, UNKNOWN } from "../shell/markers.ts";
+import { checkTime } from "../system/deadline.ts";
 import { entriesOf, lstat } from "../system/files.ts";
 import { glob } from "../system/glob.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute } from "../system/paths.ts";
+import type { OnFile } from "./effect.ts";
 import { isCache } from "./regenerable.ts";
 
 const MAX_ENTRIES = 300_000;
@@ -34,17 +37,34 @@ export function selectionIn(path: string): { selection: Selection; suffix: strin
   return { selection: JSON.parse(new TextDecoder().decode(bytes)), suffix };
 }
 
-/** Whether a selection takes everything below its root, or every file. */
-export function takesAll({ tests }: Selection): boolean {
-  return /^((-m(in|ax)depth [1-9]\d*|-type f|-depth|-action) ?)*$/.test(tests.join(" ")) &&
-    !(tests.includes("-maxdepth") && tests.includes("-type"));
-}
-
-/** The name patterns that a selection asks for. */
-export function namesIn({ tests }: Selection): string[] {
-  return tests.filter((_, index) =>
+/** An effect on a selection, as effects on its matches or on the folder that is searched. */
+export function onMatches(effect: OnFile): OnFile[] {
+  const { selection: { root, tests }, suffix } = selectionIn(effect.path)!;
+  const names = tests.filter((_, index) =>
     /^-i?name$/.test(tests[index - 1]) && !/^(!|-not)$/.test(tests[index - 2])
   );
+  if (effect.kind === "permissions") return [{ ...effect, path: root, recursive: true }];
+  if (effect.kind === "read") {
+    // A search is worth making only if it is shallow or looks for a secret's name.
+    const [secret] = names.flatMap(secretsMatching);
+    const matches = secret || tests.includes("-maxdepth")
+      ? matchesOf(effect.path) ?? [`${root}/${secret}`]
+      : [root];
+    return matches.map((path) => ({ ...effect, path }));
+  }
+  const unfiltered = /^((-m(in|ax)depth [1-9]\d*|-type f|-depth|-action) ?)*$/.test(tests.join(" ")) &&
+    !(tests.includes("-maxdepth") && tests.includes("-type"));
+  if (effect.kind === "delete" && unfiltered && !suffix) {
+    return [{ kind: "delete", path: root, recursive: true }];
+  }
+  const eachNamed = tests.filter((test) => /^-or?$/.test(test)).length < names.length;
+  const onlyCaches = eachNamed && !suffix && names.every((name) => isCache(name.replace(/^\*/, "a")));
+  return [{
+    ...effect,
+    path: `${root.replace(/\/$/, "")}/${UNKNOWN}`,
+    onlyCaches,
+    select: () => matchesOf(effect.path),
+  }];
 }
 
 /** True, false, or 0.5 for a test that Tenter does not work out, such as an age. */
@@ -111,7 +131,7 @@ function compile(tests: readonly string[]): Test {
 }
 
 /** The paths that a selection may match; undefined if there are too many to look at. */
-export const matchesOf = memoized((word: string): string[] | undefined => {
+const matchesOf = memoized((word: string): string[] | undefined => {
   const { selection: { typed, root, tests }, suffix } = selectionIn(word)!;
   const test = compile(tests);
   const depth = (flag: string) => (tests.includes(flag) ? Number(tests[tests.indexOf(flag) + 1]) : undefined);
@@ -127,6 +147,7 @@ export const matchesOf = memoized((word: string): string[] | undefined => {
     const skipped = level > 0 && (isCache(basename(path)) || /\/\.git\/[^/]+$/.test(path));
     if (!seen.entry.isDirectory || visit.pruned || level >= max || skipped) continue;
     for (const entry of entriesOf(path)) {
+      checkTime();
       const shown = `${seen.shown.replace(/\/$/, "")}/${entry.name}`;
       if (pending.push({ path: absolute(path, entry.name), shown, entry, level: level + 1 }) > MAX_ENTRIES) {
         return undefined;

@@ -1,14 +1,16 @@
 // The work in a repository that exists nowhere else.
+import { globRoot } from "../config/selection.ts";
 import { type Entry, fullStatusOf } from "../git/git.ts";
 import { repositoryOf } from "../git/repository.ts";
 import { isKnown } from "../shell/markers.ts";
 import { entriesOf, lstat } from "../system/files.ts";
-import { glob } from "../system/glob.ts";
-import { absolute, below, contains } from "../system/paths.ts";
+import { covered, glob } from "../system/glob.ts";
+import { memoized } from "../system/memoized.ts";
+import { absolute, contains } from "../system/paths.ts";
 import { counted } from "../system/text.ts";
-import type { Effect } from "./effect.ts";
 import { named, resolved } from "./places.ts";
-import { isCache, isOutput } from "./regenerable.ts";
+import { isRegenerable } from "./regenerable.ts";
+import type { World } from "./rule.ts";
 
 /** A status entry whose `path` is absolute. */
 export type Unsaved = Entry;
@@ -37,39 +39,63 @@ export function coveredBy(
     !excluded.some(({ covers }) => covers(path));
 }
 
+// A command with thousands of targets asks the same question for each.
+const answers = memoized((world: World) =>
+  memoized((key: string) => findUnsaved(key.replace(/\d+ /, ""), world))
+);
+
 /** What git could not bring back in a working tree, once the earlier commits and stashes of the command have run. */
-export async function unsavedIn(root: string, earlier: readonly Effect[]): Promise<Unsaved[]> {
+export function unsavedIn(root: string, world: World): Promise<Unsaved[]> {
+  return answers(world)(`${world.earlier.length} ${root}`);
+}
+
+async function findUnsaved(root: string, world: World): Promise<Unsaved[]> {
+  const earlier = [...world.earlier];
   const all = (await fullStatusOf(root)).entries.map((entry) => ({
     ...entry,
     path: absolute(root, entry.path),
   }));
-  const [staged, committed, stashed] = [new Set<Entry>(), new Set<Entry>(), new Set<Entry>()];
+  const [committed, stashed] = [new Set<Entry>(), new Set<Entry>()];
   for (const effect of earlier) {
     if (!("pathspecs" in effect) || !contains(root, resolved(effect.cwd))) continue;
     if (effect.kind === "unstash") stashed.clear();
     const covers = coveredBy(effect);
     for (const entry of all.filter(({ kind, path }) => kind !== "ignored" && covers(path))) {
-      const tracked = entry.kind !== "untracked" || staged.has(entry);
-      if (effect.kind === "stage" && (tracked || !effect.trackedOnly)) staged.add(entry);
-      else if (effect.kind === "stash" && (tracked || effect.untrackedToo)) stashed.add(entry);
-      else if (effect.kind === "commit") {
-        const fromDisk = tracked && (effect.all || effect.pathspecs.length > 0);
-        if (fromDisk || staged.has(entry) || entry.unstaged === ".") committed.add(entry);
+      const tracked = entry.kind !== "untracked";
+      if (effect.kind === "stage" && (tracked || !effect.trackedOnly)) {
+        Object.assign(entry, {
+          kind: "tracked",
+          staged: tracked && entry.staged !== "A" ? "M" : "A",
+          unstaged: ".",
+        });
+      } else if (effect.kind === "unstage" && !effect.drop && /[AM]/.test(entry.staged)) {
+        Object.assign(entry, {
+          kind: entry.staged === "A" ? "untracked" : "tracked",
+          staged: ".",
+          unstaged: "M",
+        });
+      } else if (effect.kind === "stash" && (tracked || effect.untrackedToo)) stashed.add(entry);
+      else if (
+        effect.kind === "commit" && tracked &&
+        (effect.all || effect.pathspecs.length > 0 || entry.unstaged === ".")
+      ) {
+        committed.add(entry);
       }
     }
   }
-  return all.filter((entry) => !committed.has(entry) && !stashed.has(entry) && !isRegenerable(entry, root))
-    .map((entry) => (staged.has(entry) ? { ...entry, kind: "tracked", staged: "M", unstaged: "." } : entry));
+  return all.filter((entry) =>
+    !committed.has(entry) && !stashed.has(entry) && !isExpendable(entry, { root, world })
+  );
 }
 
-/** Whether a path that git does not track, or a folder above it, is made again by a tool. */
-export function isRegenerable({ path, kind }: Pick<Entry, "path" | "kind">, root: string): boolean {
-  const names = (below(root, path) ?? "").split("/");
-  if (kind !== "ignored") return kind === "untracked" && names.some(isCache);
-  // `.env` is output only as a virtual environment, and a database is data wherever it was put on its own.
-  if (names.at(-1) === ".env") return lstat(path)?.isDirectory ?? false;
-  return isOutput(names.at(-1)!) ||
-    (names.some(isOutput) && !/\.(sqlite3?|db)$|\/\.env/.test(path) && !names.includes("lib"));
+/** Whether a tool makes a path again, or config calls it disposable. */
+export function isExpendable(
+  { path, kind }: Pick<Entry, "path" | "kind">,
+  { root, world }: { root: string; world: World },
+): boolean {
+  const globs = world.policy.disposable(kind === "ignored" ? "files.ignored" : "files.uncommitted");
+  return isRegenerable(path, { root, kind }) ||
+    (globs.length > 0 && covered(path, { globs, root: globRoot(path, world) }));
 }
 
 /** Whether deleting an entry's file would take any content with it. */

@@ -1,10 +1,11 @@
 import { type HookName, isEnabled, loadConfigs } from "../config/config.ts";
 import { projectAt } from "../project/project.ts";
 import { stateOf } from "../store/state.ts";
+import { setDeadline } from "../system/deadline.ts";
 import { realPath } from "../system/files.ts";
 import { absolute } from "../system/paths.ts";
 import { readStdin } from "../system/stdio.ts";
-import { attempt, reasonOf, Unavailable } from "../system/unavailable.ts";
+import { attempt, reasonOf } from "../system/unavailable.ts";
 import { commonFields, type Event, parseEvent } from "./event.ts";
 import type { Context, Handler, HookEntry, Manifest } from "./hook.ts";
 import { configProblem, type Outcome, unchecked } from "./outcome.ts";
@@ -14,6 +15,7 @@ const LOGGED = {
   block: "denied",
   ask: "asked",
   fixed: "fixed",
+  failed: "unchecked",
   advise: "reported",
   unchecked: "unchecked",
 } as const;
@@ -66,10 +68,7 @@ async function runHooks(
   { due, seconds }: { due: readonly HookEntry[]; seconds: number },
 ): Promise<Outcome[]> {
   // Past its own timeout the client discards a hook's answer, so Tenter gives up first and says why.
-  const limit = Math.floor(seconds * 0.9);
-  const deadline = new Promise<never>((_, reject) => {
-    setTimeout(() => reject(new Unavailable(`It did not finish in ${limit} s`, "timeout")), limit * 1000);
-  });
+  const deadline = setDeadline(Math.floor(seconds * 0.9));
   const outcomes: Outcome[] = [];
   for (const hook of due.filter(({ name }) => context.active.includes(name))) {
     const run = hook.load().then(({ default: handle }) => handle(context, outcomes));
@@ -97,7 +96,7 @@ function wasSaid(problem: string, { state, eventName }: Context): boolean {
 }
 
 function failed({ name, failure }: HookEntry, error: unknown): Outcome[] {
-  if (failure === "silent") return [];
+  if (failure === "silent") return [{ kind: "failed", rule: "error", subject: reasonOf(error) }];
   if (failure === "unchecked") return [unchecked(`this (${name})`, error)];
   const text = `Tenter's ${name} could not judge this call, so it was stopped. ${reasonOf(error)}.`;
   return [{ kind: "block", text, rule: "guard.failed", subject: reasonOf(error) }];

@@ -15,8 +15,8 @@ export type Outcome =
   | { readonly kind: "ask" | "block"; readonly text: string } & Logged
   /** A check did not run. Claude and the person are told: once per conversation for each `once`. */
   | { readonly kind: "unchecked"; readonly text: string; readonly once?: string } & Logged
-  /** For the log only. */
-  | { readonly kind: "fixed" } & Logged
+  /** For the log only: a file was rewritten, or a hook that stays silent could not do its job. */
+  | { readonly kind: "fixed" | "failed" } & Logged
   /** An escape sequence for the person's terminal. */
   | { readonly kind: "terminal"; readonly text: string };
 

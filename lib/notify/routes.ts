@@ -107,7 +107,7 @@ export function routeFor(
   if (command) {
     // An unknown program could take a leading dash for a flag, or an at sign for a file to send.
     const texts = [alert.title, alert.body].map((text) => text.replace(/^[-@]/, " $&"));
-    return { name: `the command ${command[0]}`, argv: [...command, ...texts], seconds: 2 };
+    return { name: `the command ${command[0]}`, argv: [...command, ...texts], seconds: 3 };
   }
   if (route === "bell") return BELL;
   const code = terminalCode(surroundings);

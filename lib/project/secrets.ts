@@ -1,4 +1,5 @@
 import { stat } from "../system/files.ts";
+import { glob } from "../system/glob.ts";
 
 /** Samples, and files that only share a secret's name. */
 const HARMLESS =
@@ -10,7 +11,7 @@ const SECRETS = [
   /\/id_(rsa|dsa|ecdsa|ed25519)[^/]*$/,
   /\/\.ssh\/(?!known_hosts|authorized_keys|config|allowed_signers|agent)[^/]+$/,
   /\/ssh_host_\w+_key$/,
-  /\.(key|p12|pfx|ppk|jks|keystore|kdbx)$/,
+  /[^/]\.(key|p12|pfx|ppk|jks|keystore|kdbx)$/,
   /\/[^/]*(key|priv|secret)[^/]*(?<!pub(lic)?[._-]?(key)?)\.pem$/,
   /\/\.(netrc|git-credentials|pgpass|my\.cnf|pypirc|vault-token|s3cfg|boto)$|\/_netrc$/,
   /\/\.aws\/(credentials|sso\/cache\/[^/]+)$/,
@@ -37,6 +38,26 @@ export function isProductionEnv(path: string): boolean {
 export function isSecret(path: string): boolean {
   const name = path.toLowerCase();
   return isEnvFile(path) || (SECRETS.some((pattern) => pattern.test(name)) && !HARMLESS.test(name));
+}
+
+/** The usual names of secret files that a search pattern asks for. One that takes ordinary files too asks for none. */
+export function secretsMatching(pattern: string): string[] {
+  const name = pattern.replace(/.*\//, "");
+  const matches = glob(name, { braces: true });
+  const usual = [
+    ".env",
+    ".env.local",
+    ".env.production",
+    "prod.env",
+    "id_rsa",
+    "id_ed25519",
+    "private.pem",
+    "server.key",
+    ".netrc",
+  ];
+  return matches("README.md")
+    ? []
+    : [...usual.filter(matches), ...isSecret(`/${name}`) && !/[*{]/.test(name) ? [name] : []];
 }
 
 /** Whether a path names a folder that exists to hold secrets. */

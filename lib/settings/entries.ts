@@ -46,16 +46,3 @@ export function entriesFor(
   }
   return settings;
 }
-
-/** The program and hooks of a handler that runs Tenter, in exec or shell form; undefined for anyone else's. */
-export function tenterIn(handler: unknown): { program: string; hooks: string[] } | undefined {
-  const { command, args } = (handler ?? {}) as { command?: unknown; args?: unknown };
-  if (typeof command !== "string") return undefined;
-  const shellForm = /^(?:"([^"]+)"|'([^']+)'|(\S+))((?: +[a-z-]+)+) *$/.exec(command);
-  const program = Array.isArray(args) ? command : shellForm?.slice(1, 4).find(Boolean) ?? "";
-  const named = /(^|[/\\])tenter([-_ ](v?\d|\(|linux|macos|darwin|windows|old|new)[^/\\]*)?(\.exe)?$/i.test(
-    program,
-  );
-  if (!named && program !== Deno.execPath()) return undefined;
-  return { program, hooks: Array.isArray(args) ? args.map(String) : shellForm![4].trim().split(/ +/) };
-}

@@ -23,7 +23,8 @@ export interface Registered {
   readonly event: string;
   readonly matcher?: unknown;
   readonly handler: Readonly<Record<string, unknown>>;
-  readonly at: readonly [hooks: "hooks", event: string, group: number, list: "hooks", index: number];
+  /** Its JSON path: "hooks", the event, the group and, unless the entry is flat, "hooks" and an index. */
+  readonly at: readonly (string | number)[];
 }
 
 /** Whether a JSON value is an object with keys. */
@@ -37,9 +38,21 @@ export function settingsPath(scope: Scope, { root }: Project): string {
   return `${root}/.claude/settings${scope === "local" ? ".local" : ""}.json`;
 }
 
+/** The command that installs into, or uninstalls from, a settings file. */
+export function installFor({ path }: SettingsFile, project: Project, verb = "install"): string {
+  const scope = (["user", "project"] as const).find((scope) => settingsPath(scope, project) === path);
+  return `tenter ${verb}${scope ? ` --${scope}` : ""}`;
+}
+
 /** The settings files that apply in a project, strongest first, each once. */
 export function settingsOf(project: Project): SettingsFile[] {
   const paths = (["local", "project", "user"] as const).map((scope) => settingsPath(scope, project));
+  paths.splice(
+    2,
+    0,
+    `${project.start}/.claude/settings.local.json`,
+    `${project.start}/.claude/settings.json`,
+  );
   return [...new Map(paths.map((path) => [realPath(path), path])).values()].map(readSettings);
 }
 
@@ -59,21 +72,21 @@ export function readSettings(path: string): SettingsFile {
   }
 }
 
-/** Every handler of a settings file that sits where the client looks for one. */
+/** Every handler of a settings file, flat ones included. */
 export function handlersIn(file: SettingsFile): Registered[] {
-  const listed = (value: unknown) => (Array.isArray(value) ? [...value.entries()] : []);
+  const listed = (
+    value: unknown,
+  ) => (Array.isArray(value) ? [...value.entries()].filter(([, item]) => isObject(item)) : []);
   return Object.entries(isObject(file.data.hooks) ? file.data.hooks : {}).flatMap(([event, groups]) =>
-    listed(groups).flatMap(([index, group]) =>
-      listed(group?.hooks).filter(([, handler]) => isObject(handler)).map(([position, handler]) => {
-        return {
-          file,
-          event,
-          matcher: group.matcher,
-          handler,
-          at: ["hooks", event, index, "hooks", position] as const,
-        };
-      })
-    )
+    listed(groups).flatMap(([index, group]): Registered[] => {
+      const common = { file, event, matcher: group.matcher };
+      if (!group.hooks) return [{ ...common, handler: group, at: ["hooks", event, index] }];
+      return listed(group.hooks).map(([position, handler]) => ({
+        ...common,
+        handler,
+        at: ["hooks", event, index, "hooks", position],
+      }));
+    })
   );
 }
 

@@ -1,11 +1,31 @@
 // Puts Tenter's entries into a settings file's text, and takes them out again.
-import { type HookSettings, tenterIn } from "./entries.ts";
+import { words } from "../system/text.ts";
+import type { HookSettings } from "./entries.ts";
 import { handlersIn, isObject, type Registered, type SettingsFile } from "./files.ts";
 import { type JsonPath, nodeAt, withAdded, withRemoved } from "./splice.ts";
 
-/** Tenter's handlers in a settings file. */
-export function ownHandlers(file: SettingsFile): Registered[] {
-  return handlersIn(file).filter(({ handler }) => tenterIn(handler));
+/** A handler that runs Tenter. */
+export interface Own extends Registered {
+  readonly program: string;
+  readonly hooks: readonly string[];
+}
+
+/** Tenter's handlers in a settings file, in exec or shell form. A renamed binary is known by its arguments. */
+export function ownHandlers(file: SettingsFile): Own[] {
+  const all = handlersIn(file).flatMap((registered) => {
+    const { command, args } = registered.handler;
+    const [, ...parts] = /^(?:"([^"]+)"|'([^']+)'|(\S+))((?: +[a-z-]+)+) *$/.exec(`${command}`) ?? [];
+    const [program, hooks] = Array.isArray(args)
+      ? [`${command}`, args.map(String)]
+      : [parts.find(Boolean), words(parts[3] ?? "")];
+    return program && registered.at.length > 3 ? { ...registered, program, hooks } : [];
+  });
+  const isOurs = ({ program, hooks }: Own) =>
+    /(^|[/\\])tenter([-_ ]v?\d[^/\\]*)?(\.exe)?$/i.test(program) || program === Deno.execPath() ||
+    hooks.includes("ruff-fix-report") ||
+    hooks.join() === "stop-gate,notify";
+  const programs = new Set(all.filter(isOurs).map(({ program }) => program));
+  return all.filter(({ program }) => programs.has(program));
 }
 
 /** The objects and lists under `hooks` that are empty, and so are the person's to keep. */

@@ -27,7 +27,7 @@ export function expansionIn(scope: Scope, frame: Frame): Expansion {
 /** Follows a simple command. */
 export function runCommand(node: Command, scope: Scope, frame: Frame): Flow {
   const start = frame.shell.calls.length;
-  const expansion = expansionIn(scope, frame);
+  const expansion = expansionIn(scope, { ...frame, capturedBy: node.name?.value });
   const words = [...node.name ? [node.name] : [], ...node.args];
   const argv = words.flatMap((word) => (word.type === "Word" ? fieldsOf(word, expansion) : []));
   // Only `export`, `local` and their kin have assignments among their arguments.

@@ -25,12 +25,11 @@ export interface Shell {
 }
 
 /** A command's surroundings. */
-export interface Frame {
+export interface Frame extends Pick<Call, "parent" | "capturedBy" | "afterFailure"> {
   readonly shell: Shell;
   readonly stdin: string;
   readonly stdout: string[];
   readonly depth: number;
-  readonly parent?: Call;
   /** The functions that are running. */
   readonly inside: readonly string[];
   /** In a pipeline or in the background. */

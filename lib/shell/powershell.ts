@@ -1,6 +1,5 @@
 // Rewrites the everyday part of PowerShell and cmd as bash, so that one reader and one set of rules serve both.
 import { words } from "../system/text.ts";
-import { UNKNOWN } from "./markers.ts";
 
 const ALIASES = new Map(
   Object.entries({
@@ -9,6 +8,7 @@ const ALIASES = new Map(
     "get-childitem": "gci dir ls",
     "copy-item": "cpi cp copy",
     "move-item": "mi mv move",
+    "select-string": "sls",
     "where-object": "where ?",
     "invoke-webrequest": "iwr irm invoke-restmethod",
     "invoke-expression": "iex",
@@ -32,45 +32,51 @@ const VARIABLES: Readonly<Record<string, string>> = {
   WINDIR: "C:/Windows",
   APPDATA: '"$HOME"/AppData/Roaming',
   LOCALAPPDATA: '"$HOME"/AppData/Local',
-  _: UNKNOWN,
-  PSITEM: UNKNOWN,
+  PSITEM: '"$_"',
 };
 
 const TOKEN =
   /<#.*?#>|#[^\n]*|`\r?\n|[ \t\r,]+|&&|\|\||[\d*]?>>?(?:&\d)?|[$@]?\(|[);\n|{}&]|\$[\w:]+ *=|@(['"])\r?\n.*?\n\1@|(?:'(?:[^']|'')*'|"(?:`.|[^"`])*"|\$\{[^}]*\}|`.|[^\s'",;|(){}&>])+|./gs;
 
+const PRINT = String.raw`printf '%s\n' `;
+
 const quoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
-/** Bash that makes the same calls as a PowerShell command. */
+/** Bash that makes the same calls as a PowerShell command. A value is text with one item on each line. */
 export function asBash(command: string): string {
+  const loops = command.replace(/\bforeach *\( *\$(\w+) +in +(.*?)\)\s*\{/gi, "$2 | each:$1 {")
+    .replace(/\| *(foreach-object|foreach|%) *\{/gi, "| each:_ {");
   let bash = "";
-  let atStart = true;
-  let assigning = 0;
-  let previous = "";
-  const endAssignments = () => ')"'.repeat(assigning);
-  for (const [token] of command.matchAll(TOKEN)) {
+  let [atStart, previous, assigning] = [true, "", 0];
+  const blocks: string[] = [];
+  const emit = (text: string, { starts = false } = {}) => void ([bash, atStart] = [bash + text, starts]);
+  const endStatement = () => {
+    if (!atStart) emit(`${')"'.repeat(assigning)}\n`, { starts: true });
+    assigning = 0;
+  };
+  for (const [token] of loops.matchAll(TOKEN)) {
     if (/^(<?#|`\r?\n|[ \t\r,])/.test(token)) bash += " ";
-    else if (/^([;\n{}&]|&&|\|\|?)$/.test(token)) {
-      const chained = /^(&&|\|\|?)$/.test(token);
-      if (!atStart) bash += chained ? ` ${token} ` : `${endAssignments()}\n`;
-      if (!atStart && !chained) assigning = 0;
-      atStart = true;
-    } else if (token.endsWith("(") && token.length <= 2) {
-      [bash, atStart] = [`${bash}${atStart ? "echo " : ""}"$( `, true];
-    } else if (token === ")") [bash, atStart] = [`${bash} )"`, false];
-    else if (/^[\d*]?>/.test(token)) [bash, atStart] = [`${bash} ${token.replace("*", "&")} `, false];
+    else if (/^(&&|\|\|?)$/.test(token)) emit(atStart ? "" : ` ${token} `, { starts: true });
+    else if (token.startsWith("each:")) emit(`while read -r ${nameOf(token)}; do :`);
+    else if (/^[;\n{}&]$/.test(token)) {
+      endStatement();
+      if (token === "{") blocks.push(previous.startsWith("each:") ? "done" : "");
+      if (token === "}" && blocks.pop()) emit("done");
+    } else if (/^[$@]?\($/.test(token)) emit(`${atStart ? PRINT : ""}"$( `, { starts: true });
+    else if (token === ")") emit(' )"');
+    else if (/^[\d*]?>/.test(token)) emit(` ${token.replace("*", "&")} `);
     else if (/^\$[\w:]+ *=$/.test(token)) {
-      bash += `${atStart ? "" : "\n"}${nameOf(token.slice(1, -1).trim())}="$( `;
-      [assigning, atStart] = [assigning + 1, true];
+      emit(`${atStart ? "" : "\n"}${nameOf(token.slice(1, -1).trim())}="$( `, { starts: true });
+      assigning++;
     } else {
       // A string or a variable is a value to print, unless `&` calls it.
       const isValue = atStart && /^['"$@]/.test(token) && previous !== "&";
-      bash += (isValue ? "echo " : "") + wordOf(atStart ? ALIASES.get(token.toLowerCase()) ?? token : token);
-      atStart = false;
+      emit((isValue ? PRINT : "") + wordOf(atStart ? ALIASES.get(token.toLowerCase()) ?? token : token));
     }
     if (token.trim()) previous = token;
   }
-  return bash + endAssignments();
+  endStatement();
+  return bash;
 }
 
 /** The same for a cmd command. */

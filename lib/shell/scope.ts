@@ -45,8 +45,17 @@ export interface Call {
   readonly globbed?: { get(arg: string): string | undefined };
   /** The call that started this one, such as `sudo` or `bash -c`. */
   readonly parent?: Call;
+  /** The command among whose arguments this one's output ends up. */
+  readonly capturedBy?: string;
+  /** It runs only because the command before it failed. */
+  readonly afterFailure?: boolean;
   /** For a redirect: the calls that run while its file is open, and those that finished just before. */
   readonly writers?: { readonly during: readonly Call[]; readonly before: readonly Call[] };
+}
+
+/** A call as one line, with its words expanded and unquoted. */
+export function lineOf({ program, args }: Call): string {
+  return [program, ...args].join(" ");
 }
 
 /** The name under which a program is known, however it was called. */

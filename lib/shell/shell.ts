@@ -1,4 +1,5 @@
 // The entry to this folder: shell text in, calls out. Nothing is ever executed.
+import { checkTime } from "../system/deadline.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import { BUILTINS, type Flow, type Look, succeeding } from "./builtins.ts";
 import type { Frame, Shell } from "./frame.ts";
@@ -8,7 +9,6 @@ import { deeper, runScript, walk } from "./walk.ts";
 
 const MAX_CALLS = 100_000;
 const MAX_LOOP_ROUNDS = 3_000;
-const MAX_SECONDS = 5;
 
 /** Programs that hardly ever fail, so that `mkdir x && cd x; …` is taken to continue in x. */
 const RELIABLE = /^(mkdir|rm|cp|mv|touch|echo|printf|cat|tee|pwd|git|chmod|mktemp|true|:)$/;
@@ -32,7 +32,6 @@ export interface Machine {
 
 /** Hands every call that a command line may make to `machine`, in order. */
 export function readShell(text: string, { cwd, machine }: { cwd: string; machine: Machine }): void {
-  const deadline = Date.now() + MAX_SECONDS * 1000;
   const shell: Shell = {
     functions: new Map(),
     calls: [],
@@ -40,16 +39,26 @@ export function readShell(text: string, { cwd, machine }: { cwd: string; machine
     walk,
     asFile: machine.asFile,
     call([file, ...args], { scope, frame, text, globbed }, writers) {
-      const { stdin, parent } = frame;
+      const { stdin, parent, capturedBy, afterFailure } = frame;
       // A quoted ">" is a program's name, and no redirect.
       const program = writers ? file : programName(file).replace(/^[<>]/, "\\$&");
-      const call: Call = { program, file, args, stdin, scope, text, globbed, parent, writers };
+      const call: Call = {
+        program,
+        file,
+        args,
+        stdin,
+        scope,
+        text,
+        globbed,
+        parent,
+        writers,
+        capturedBy,
+        afterFailure,
+      };
       if (shell.calls.push(call) > MAX_CALLS) {
         throw new Unavailable(`It runs more than the limit of ${MAX_CALLS} commands`);
       }
-      if (Date.now() > deadline) {
-        throw new Unavailable(`Reading it took more than the limit of ${MAX_SECONDS} s`);
-      }
+      checkTime();
 
       const child = (stdin = call.stdin): Frame => ({ ...frame, stdin, parent: call });
       const flow = machine.execute(call, {

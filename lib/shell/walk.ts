@@ -18,7 +18,7 @@ import { bound, type Scope } from "./scope.ts";
 import { fieldsOf, textOf, visit } from "./words.ts";
 
 const MAX_NESTING = 200;
-const MAX_STATES = 6;
+const MAX_STATES = 16;
 
 export type Node = ParsedScript | CompoundList | Statement | AndOr | PipelineNode;
 
@@ -150,7 +150,11 @@ function andOr({ commands, operators }: AndOr, scope: Scope, frame: Frame): Flow
   return operators.reduce((after, operator, index): Flow => {
     if (!commands[index + 1]) return after;
     const side = operator === "&&" ? "ok" : "failed";
-    const ran = branch(commands[index + 1], { after, side, frame: { ...frame, lastScope: scope } });
+    const ran = branch(commands[index + 1], {
+      after,
+      side,
+      frame: { ...frame, lastScope: scope, afterFailure: side === "failed" },
+    });
     const skipped = { ...after, [side]: [] };
     return after.certain && after[side].length === 0 ? after : merged([ran, skipped]);
   }, walk(commands[0], scope, frame));

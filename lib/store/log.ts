@@ -44,7 +44,7 @@ export function appendLog(entry: Omit<LogEntry, "time">): void {
 /** Every entry, oldest first. A line that a full disk cut short is left out. */
 export function readLog(): LogEntry[] {
   const lines = [...fullFiles(), `${stateFolder()}/log.jsonl`]
-    .flatMap((path) => textOf(path, Infinity)?.split("\n") ?? []);
+    .flatMap((path) => textOf(path, Infinity)?.split(/\n|(?=\{"time":)/) ?? []);
   const fields = ["time", "project", "hook", "action", "rule", "subject"];
   return lines.map((line) => line && attempt(() => JSON.parse(line)))
     .filter((entry) => fields.every((field) => typeof entry?.[field] === "string"));

@@ -64,6 +64,25 @@ function ambient(name: string, root: string): string | undefined {
   );
 }
 
+function isDeclared(module: string, folder: string): boolean {
+  if ([folder, `${folder}/src`].some((base) => stat(`${base}/${module}`) || stat(`${base}/${module}.py`))) {
+    return false;
+  }
+  const requirement = new RegExp(
+    `(^|["'])(py|python-)?${module.replaceAll("_", "[-_]")}(?=[\\s"'<>=~\\[;]|$)`,
+    "im",
+  );
+  const files = [
+    "pyproject.toml",
+    "setup.py",
+    "requirements.txt",
+    "requirements-dev.txt",
+    "uv.lock",
+    "poetry.lock",
+  ];
+  return files.some((name) => requirement.test(configText(`${folder}/${name}`)));
+}
+
 /** The suite of a package, or just `files` of it. */
 export function pythonSuite(
   { root, folder, tests, nested }: PythonPackage,
@@ -122,6 +141,13 @@ export function pythonSuite(
     env: { PYTHONPATH, COVERAGE_FILE: `${scratch()}/coverage` },
     explain(code, output) {
       if (code === 5 || /^Ran 0 tests/m.test(output)) return "empty";
+      // A dependency that the project declares and the environment lacks says nothing about the code.
+      const module = code === 2 || code === 4
+        ? /ModuleNotFoundError: No module named '(\w+)/.exec(output)?.[1]
+        : undefined;
+      if (module && isDeclared(module, folder)) {
+        return new Unavailable(`Its environment lacks ${module}`, "setup");
+      }
       const setup = /: No module named pytest\s*$|unrecognized arguments.*|Couldn't import Django/m.exec(
         output,
       )?.[0];

@@ -15,7 +15,9 @@ export function summaryOf(output: string, code: number): { lines: string[]; iden
   const all = plain(output).split("\n").map((line) => clipped(line.trim(), 200)).filter(Boolean);
   const distinct = [...new Set(all)];
   const names = distinct.filter((line) => NAME.test(line));
-  const reasons = distinct.filter((line) => REASON.test(line) && !NAME.test(line));
+  const reasons = distinct.filter((line) =>
+    REASON.test(line) && !NAME.test(line) && !/^\S+ \w*Warning: /.test(line)
+  );
   const shownNames = names.slice(0, Math.max(MAX_LINES / 2, MAX_LINES - reasons.length));
   const kept = new Set([...shownNames, ...reasons].slice(0, MAX_LINES));
   const lines = kept.size > 0 ? distinct.filter((line) => kept.has(line)) : all.slice(-MAX_LINES);

@@ -21,5 +21,10 @@ export function readStdin(): string {
 /** Writes text and a newline. `writeSync` may take only part of what it is given. */
 export function print(text: string, stream: { writeSync(bytes: Uint8Array): number } = Deno.stdout): void {
   const bytes = new TextEncoder().encode(`${text}\n`);
-  for (let written = 0; written < bytes.length;) written += stream.writeSync(bytes.subarray(written));
+  try {
+    for (let written = 0; written < bytes.length;) written += stream.writeSync(bytes.subarray(written));
+  } catch (error) {
+    // A reader such as `head` has had enough.
+    if (!(error instanceof Deno.errors.BrokenPipe)) throw error;
+  }
 }

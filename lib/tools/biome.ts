@@ -1,12 +1,11 @@
 import { parse } from "@std/jsonc";
-import * as z from "zod/mini";
 import { entriesOf } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute, parentOf, PLATFORM } from "../system/paths.ts";
-import { run } from "../system/process.ts";
+import { failure, run } from "../system/process.ts";
 import { which } from "../system/programs.ts";
 import { attempt } from "../system/unavailable.ts";
-import { parsed, programOf, secondsFor } from "./invoke.ts";
+import { programOf, secondsFor } from "./invoke.ts";
 import { configText, dependsOn, hasFile, nearest, nodePackage } from "./locate.ts";
 import { type Files, textOnDisk, withFiles } from "./shadow.ts";
 import type { Finding, Tool, Use } from "./tool.ts";
@@ -14,15 +13,9 @@ import type { Finding, Tool, Use } from "./tool.ts";
 const CONFIGS = ["biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"];
 const LANGUAGES = /\.([cm]?[jt]sx?|jsonc?|css|graphql|gql)$/;
 
-const place = z.optional(z.object({ line: z.number(), column: z.number() }));
-const REPORT = z.object({
-  diagnostics: z.array(z.object({
-    severity: z.string(),
-    category: z.optional(z.string()),
-    message: z.string(),
-    location: z.optional(z.object({ path: z.optional(z.string()), start: place, end: place })),
-  })),
-});
+/** The GitHub reporter's line. Unlike the JSON reporter's shape, it is the same from biome 1.9 to 2.6. */
+const DIAGNOSTIC =
+  /^::(\w+) title=(.*?),file=(.*?),line=(\d+),endLine=(\d+),col=(\d+),endColumn=\d+::(.*?)\r?$/;
 
 const wrapper = nodePackage("@biomejs/biome", "biome");
 
@@ -40,13 +33,15 @@ const locate = memoized((folder: string): string | undefined => {
   return which("biome", natives);
 });
 
+type Formatting = { formatter?: { enabled?: boolean } };
+type Config =
+  & Formatting
+  & { root?: boolean; extends?: unknown }
+  & Partial<Record<"javascript" | "json" | "css", Formatting>>;
+
 const configIn = memoized((folder: string) => {
   const text = CONFIGS.map((name) => configText(`${folder}/${name}`)).find(Boolean);
-  return attempt(() => parse(text!)) as {
-    root?: boolean;
-    extends?: unknown;
-    formatter?: { enabled?: boolean };
-  } | null;
+  return attempt(() => parse(text!)) as Config | undefined;
 });
 
 export const biome: Tool = {
@@ -62,7 +57,11 @@ export const biome: Tool = {
     return folder ? { folder, program: locate(parentOf(path)), configured: true } : undefined;
   },
 
-  formats: (_, { folder }) => configIn(folder)?.formatter?.enabled !== false,
+  formats(path, { folder }) {
+    const config = configIn(folder);
+    const language = config?.[/\.jsonc?$/.test(path) ? "json" : path.endsWith(".css") ? "css" : "javascript"];
+    return language?.formatter?.enabled ?? config?.formatter?.enabled ?? true;
+  },
 
   // On stdin biome gives no diagnostics, so every call takes files.
   lint: (sources, use) =>
@@ -89,32 +88,39 @@ async function call(
   { cwd, paths }: Files,
   { use, args }: { use: Use; args: string[] },
 ): Promise<Finding[][]> {
-  const flags = ["--reporter=json", "--max-diagnostics=none", "--no-errors-on-unmatched", "--colors=off"];
+  const flags = ["--reporter=github", "--max-diagnostics=none", "--no-errors-on-unmatched", "--colors=off"];
   const result = await run([programOf(use), ...args, ...flags, ...paths], {
     cwd,
     seconds: secondsFor(paths.length),
   });
-  const stderr = result.stderr.replace(/^The `json`.*|━+/gm, "");
-  const { diagnostics } = parsed({ ...result, stderr }, REPORT);
-  const counted = diagnostics.filter(({ severity, category }) =>
-    severity !== "info" && category !== "format"
+  const lines = result.stdout.split("\n").filter((line) => line.trim());
+  const diagnostics = lines.map((line) =>
+    DIAGNOSTIC.exec(line)?.slice(1).map((part) => attempt(() => decodeURIComponent(part)) ?? part)
   );
-  const byFile = Map.groupBy(counted, ({ location }) => absolute(cwd, location?.path ?? ""));
+  if (diagnostics.includes(undefined) || (result.code !== 0 && lines.length === 0)) {
+    throw failure({ ...result, stderr: result.stderr.replace(/━+/g, "") });
+  }
+  const counted = (diagnostics as string[][]).filter(([severity, code]) =>
+    severity !== "notice" && code !== "format"
+  );
+  const byFile = Map.groupBy(counted, ([, , file]) => absolute(cwd, file));
   return paths.map((path) =>
-    (byFile.get(path) ?? []).map(({ category = "biome", message, location }) => ({
+    (byFile.get(path) ?? []).map(([, code, , line, endLine, column, message]) => ({
       tool: "biome",
-      line: location?.start?.line || 1,
-      column: location?.start?.column || 1,
-      endLine: location?.end?.line || 1,
-      code: category,
+      line: Number(line),
+      column: Number(column),
+      endLine: Number(endLine),
+      code,
       message,
-      kind: category === "parse"
+      // `import type` would break the edit that comes to use the import as a value.
+      kind: code === "parse"
         ? "syntax"
-        : category.endsWith("/noUnusedImports")
-        ? "unused-import"
+        : /\/(noUnusedImports|useImportType)$/.test(code)
+        ? "import"
         : undefined,
-      // The report does not say reliably which fixes are safe; `--write` applies only those.
-      fix: category.startsWith("lint/") ? [] : undefined,
+      removable: code.endsWith("/useImportType"),
+      // The report does not say which fixes are safe; `--write` applies only those.
+      fix: code.startsWith("lint/") ? [] : undefined,
     }))
   );
 }

@@ -3,6 +3,7 @@ import { failure, run } from "../system/process.ts";
 import { attempt } from "../system/unavailable.ts";
 import { programOf, secondsFor } from "./invoke.ts";
 import { configText, pythonProgram } from "./locate.ts";
+import { withoutVerbosity } from "./pre_commit.ts";
 import { pythonFormatter } from "./python_style.ts";
 import { type Files, textOnDisk, withFiles } from "./shadow.ts";
 import type { Formatted, Tool } from "./tool.ts";
@@ -21,11 +22,17 @@ export const black: Tool = {
   use(path) {
     const formatter = /\.pyi?$/.test(path) ? pythonFormatter(path) : undefined;
     if (formatter?.name !== "black") return undefined;
-    return { folder: formatter.folder, program: locate(parentOf(path)), configured: true };
+    return {
+      folder: formatter.folder,
+      program: locate(parentOf(path)),
+      configured: true,
+      preCommit: "black|black-jupyter",
+    };
   },
 
   async format(sources, use) {
-    const flags = ["--force-exclude", await exclusions(use.folder)];
+    const settings = use.flags?.filter((flag) => !/^--(check|diff)$/.test(flag)) ?? [];
+    const flags = [...settings, "--force-exclude", await exclusions(use.folder)];
     const work = async ({ cwd, paths }: Files): Promise<Formatted[]> => {
       const options = {
         cwd,
@@ -57,9 +64,8 @@ async function exclusions(folder: string): Promise<string> {
   const patterns = [value("exclude") ?? DEFAULT_EXCLUDE, value("extend-exclude"), value("force-exclude")];
   // A pattern with a newline is a verbose one. The result must not have one, or black takes all of it as verbose.
   return patterns.filter((pattern) => typeof pattern === "string").map((pattern) => {
-    const verbose = pattern.includes("\n") || pattern.startsWith("(?x)");
-    return verbose
-      ? `(?x:${pattern.replace("(?x)", "").replace(/(?<!\\)#.*|\r?\n/g, " ")})`
-      : `(?:${pattern})`;
+    return `(?:${
+      pattern.includes("\n") || pattern.startsWith("(?x)") ? withoutVerbosity(pattern) : pattern
+    })`;
   }).join("|");
 }

@@ -23,12 +23,6 @@ export function nearest(path: string, test: (folder: string) => boolean): string
   return findUp(parentOf(path), (folder) => test(folder) && folder, repositoryOf(parentOf(path))?.root);
 }
 
-/** Whether a folder's pre-commit config runs a hook whose id matches. */
-export function preCommitRuns(folder: string, id: string): boolean {
-  const hook = new RegExp(String.raw`^[^#\n]*\bid: *["']?(${id})["']? *(#|,|\}|\r?$)`, "m");
-  return hook.test(configText(`${folder}/.pre-commit-config.yaml`));
-}
-
 /** Whether a folder's pyproject.toml has the table `[tool.NAME]` or one below it. */
 export function pyprojectHas(folder: string, name: string): boolean {
   return new RegExp(String.raw`^[ \t]*\[? *tool\.(${name})\b`, "m").test(

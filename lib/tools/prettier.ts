@@ -2,8 +2,9 @@ import * as z from "zod/mini";
 import { parentOf } from "../system/paths.ts";
 import { words } from "../system/text.ts";
 import { callPackage } from "./invoke.ts";
-import { dependsOn, hasFile, nearest, nodePackage, packageJson, preCommitRuns } from "./locate.ts";
-import type { Tool } from "./tool.ts";
+import { dependsOn, hasFile, nearest, nodePackage, packageJson } from "./locate.ts";
+import { preCommitRuns } from "./pre_commit.ts";
+import type { Source, Tool } from "./tool.ts";
 
 const LANGUAGES =
   /\.([cm]?[jt]sx?|json[c5]?|css|scss|less|html|vue|svelte|astro|mdx?|ya?ml|graphql|gql|hbs)$/;
@@ -22,9 +23,10 @@ const SCRIPT = `async (prettier) => {
     existsSync(join(folder, ".prettierignore")) &&
       (await prettier.getFileInfo(path, { ignorePath: join(folder, ".prettierignore") })).ignored ||
     dirname(folder) !== folder && !existsSync(join(folder, ".git")) && ignored(path, dirname(folder));
-  return async ({ path, text }) => {
+  return async ({ path, text, options }) => {
     if (await ignored(path, dirname(path))) return text;
-    const config = await prettier.resolveConfig(path, { editorconfig: true });
+    const config = { ...await prettier.resolveConfig(path, { editorconfig: true }), ...options };
+    if (options.template && !config.parser) return text;
     try {
       return await prettier.format(text, { ...config, filepath: path });
     } catch (error) {
@@ -48,7 +50,9 @@ export const prettier: Tool = {
       dependsOn(folder, "prettier") ||
       preCommitRuns(folder, "prettier");
     const folder = LANGUAGES.test(path) && nearest(path, named);
-    return folder ? { folder, program: locate(parentOf(path)), configured: true } : undefined;
+    return folder
+      ? { folder, program: locate(parentOf(path)), configured: true, preCommit: "prettier" }
+      : undefined;
   },
 
   format(sources, use) {
@@ -57,6 +61,25 @@ export const prettier: Tool = {
       line: z.optional(z.number()),
       column: z.optional(z.number()),
     });
-    return callPackage(sources, { use, script: SCRIPT, answer: z.union([z.string(), error]) });
+    const given = sources.map((source) => ({
+      ...source,
+      options: { ...optionsIn(use.flags), template: isTemplate(source) },
+    }));
+    return callPackage(given, { use, script: SCRIPT, answer: z.union([z.string(), error]) });
   },
 };
+
+/** Command-line flags as options: `--no-semi` is `semi: false`, and `--tab-width=4` is `tabWidth: 4`. */
+function optionsIn(flags: readonly string[] = []): Record<string, unknown> {
+  const settings = flags.join("\n").matchAll(/^--(no-)?([\w-]+)(?:[=\n](?!-)(.+))?/gm);
+  return Object.fromEntries([...settings].map(([, negated, name, value]) => [
+    name.replace(/-(.)/g, (_, letter) => letter.toUpperCase()),
+    value === undefined ? !negated : Number(value) || value,
+  ]));
+}
+
+/** Prettier takes a Helm, Jinja or Go template for plain YAML or HTML, and breaks its tags. */
+function isTemplate({ path, text }: Source): boolean {
+  if (path.endsWith(".html")) return /\{%|<%|\{\{[-#]|\{\{ *(\.|end\b)/.test(text);
+  return /\.ya?ml$/.test(path) && /^[^"'#\n]*((?<!\$)\{\{|\{%)/m.test(text);
+}

@@ -1,4 +1,5 @@
-import { configText, nearest, preCommitRuns, pyprojectHas } from "./locate.ts";
+import { configText, nearest, pyprojectHas } from "./locate.ts";
+import { preCommitRuns } from "./pre_commit.ts";
 
 /** Signs of a Python formatter in a folder, strongest first: what runs on commit beats a table left behind. */
 const SIGNS: readonly (readonly [formatter: string, shows: (folder: string) => boolean])[] = [

@@ -10,7 +10,7 @@ function batched<T>(
   const answersFor = memoized((_: string) => new Map<string, Promise<T>>());
   const waiting = new Map<string, { sources: Source[]; answers: Promise<T[]> }>();
   return (use, source) => {
-    const key = [use.tool.name, use.folder, use.program].join("\0");
+    const key = [use.tool.name, use.folder, use.program, use.flags].join("\0");
     const known = answersFor(`${key}\0${source.path}`);
     if (known.has(source.text)) return known.get(source.text)!;
     if (!waiting.has(key)) {

@@ -7,7 +7,8 @@ import { failure, type Result, run } from "../system/process.ts";
 import { words } from "../system/text.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import { parsed, programOf, secondsFor } from "./invoke.ts";
-import { hasFile, nearest, preCommitRuns, pyprojectHas, pythonProgram } from "./locate.ts";
+import { configText, hasFile, nearest, pyprojectHas, pythonProgram } from "./locate.ts";
+import { preCommitRuns } from "./pre_commit.ts";
 import { asNotebook, flatten, isNotebook, markerLines } from "./notebook.ts";
 import { pythonFormatter } from "./python_style.ts";
 import { type Files, textOnDisk, withFiles } from "./shadow.ts";
@@ -33,6 +34,7 @@ const CHECK = [
   "json",
 ];
 const FORMAT = ["format", "--force-exclude", "--no-cache"];
+const PRE_COMMIT = "ruff(-check|-format)?";
 const DOES_NOT_PARSE = "Failed to parse";
 
 const place = z.object({ row: z.number(), column: z.number() });
@@ -67,19 +69,24 @@ export const ruff: Tool = {
   use(path) {
     if (!/\.(py|pyi|ipynb)$/.test(path)) return undefined;
     const start = parentOf(path);
-    const named = configFolder(start) ??
-      nearest(path, (folder) => preCommitRuns(folder, "ruff(-check|-format)?"));
+    const [program, config] = [locate(start), configFolder(start)];
+    if (config) return { folder: config, program, configured: true };
     // With no config, ruff takes its working directory for the root of the project's own imports.
-    const folder = configFolder(start) ?? nearest(path, (folder) => hasFile(folder, ["pyproject.toml"])) ??
+    const folder = nearest(path, (folder) => hasFile(folder, ["pyproject.toml", "setup.py"])) ??
       repositoryOf(start)?.root ?? start;
-    return { folder, program: locate(start), configured: named !== undefined };
+    // Ruff does not read setup.py, and its default fixes would bring in syntax that the project's Python lacks.
+    const setup = configText(`${folder}/setup.py`) + configText(`${folder}/setup.cfg`);
+    const minor = /python_requires *= *["']?>= *3\.(\d+)/.exec(setup)?.[1];
+    const flags = minor ? [`--target-version=py3${Math.max(7, Number(minor))}`] : [];
+    const configured = nearest(path, (folder) => preCommitRuns(folder, PRE_COMMIT)) !== undefined;
+    return { folder, program, configured, flags, preCommit: configured ? PRE_COMMIT : undefined };
   },
 
   formats: (path) => (pythonFormatter(path)?.name ?? "ruff") === "ruff",
 
   async lint(sources, use) {
     const work = async ({ cwd, paths }: Files) => {
-      const found = diagnosticsIn(await run([programOf(use), ...CHECK, ...paths], { cwd, seconds }));
+      const found = diagnosticsIn(await run([...commandOf(use, CHECK), ...paths], { cwd, seconds }));
       const byFile = Map.groupBy(found, ({ filename }) => portable(filename));
       return paths.map((path) => byFile.get(path) ?? []);
     };
@@ -93,7 +100,7 @@ export const ruff: Tool = {
   async format(sources, use) {
     if (sources.length === 1) return [await formatOne(sources[0], { use, args: FORMAT })];
     const work = async ({ cwd, paths }: Files): Promise<Formatted[]> => {
-      const result = await run([programOf(use), ...FORMAT, ...paths], {
+      const result = await run([...commandOf(use, FORMAT), ...paths], {
         cwd,
         seconds: secondsFor(paths.length),
       });
@@ -115,6 +122,19 @@ export const ruff: Tool = {
     formatOne(source, { use, args: [...FORMAT, "--range", `${first}-${last + 1}`] }),
 };
 
+/** Of the project's flags, only settings are passed on, and never `--fix`. Where one comes twice, the last holds. */
+function commandOf(use: Use, args: readonly string[]): string[] {
+  const names = args[0] === "check"
+    ? "line-length|target-version|config|(?:extend-)?select|ignore"
+    : "line-length|target-version|config";
+  const settings = (use.flags ?? []).join("\n").matchAll(new RegExp(`^--(${names})[=\n](.+)`, "gm"));
+  return [
+    programOf(use),
+    ...args,
+    ...new Map([...settings].map(([, name, value]) => [name, `--${name}=${value}`])).values(),
+  ];
+}
+
 function encoded({ path, text }: Source): Source {
   return { path, text: isNotebook(path) ? asNotebook(text) : text };
 }
@@ -124,7 +144,7 @@ function decoded({ path, text }: Source): string {
 }
 
 function onStdin(source: Source, { use, args }: { use: Use; args: readonly string[] }): Promise<Result> {
-  const argv = [programOf(use), ...args, "--stdin-filename", source.path, "-"];
+  const argv = [...commandOf(use, args), "--stdin-filename", source.path, "-"];
   return run(argv, { cwd: use.folder, input: encoded(source).text });
 }
 
@@ -159,8 +179,12 @@ function findingsOf(diagnostics: readonly Diagnostic[], { path, text }: Source):
       endLine: at(end_location).line,
       code: id,
       message,
-      kind: id === "invalid-syntax" ? "syntax" : id === "F401" ? "unused-import" : undefined,
-      removable: id === "F401" && PLAIN_MODULES.includes(/^`(\w+)/.exec(message)?.[1] ?? ""),
+      kind: id === "invalid-syntax"
+        ? "syntax"
+        : id === "F401" || (id === "F811" && fix)
+        ? "import"
+        : undefined,
+      removable: id === "F811" || PLAIN_MODULES.includes(/^`(\w+)/.exec(message)?.[1] ?? ""),
       fix: certain
         ? edits?.map((e) => ({ start: at(e.location), end: at(e.end_location), text: e.content }))
         : undefined,

@@ -32,7 +32,12 @@ export async function withFiles<T>(
       const files = inPlace
         ? { cwd: use.folder, paths: batch.map(({ path }) => path) }
         : shadowOf(batch, use.folder);
-      (await work(files)).forEach((answer, index) => answers.set(batch[index], answer));
+      // A message must name the project's files, and be the same each time so that it is told once.
+      const own = await work(files).catch((error) => {
+        if (error instanceof Error) error.message = error.message.replaceAll(files.cwd, use.folder);
+        throw error;
+      });
+      own.forEach((answer, index) => answers.set(batch[index], answer));
     }),
   );
   return sources.map((source) => answers.get(source)!);

@@ -21,8 +21,9 @@ export interface Finding extends Position {
   readonly endLine: number;
   readonly code: string;
   readonly message: string;
-  readonly kind?: "syntax" | "unused-import";
-  /** An unused import that is known to have no side effect. */
+  /** An import finding may be the first half of a change whose second half is the next edit. */
+  readonly kind?: "syntax" | "import";
+  /** An import finding whose fix is known to have no side effect. */
   readonly removable?: boolean;
   /** Present when the tool has a safe fix; empty when only the tool itself can apply it. */
   readonly fix?: readonly TextEdit[];
@@ -44,6 +45,10 @@ export interface Use {
   readonly program?: string;
   /** Whether the project's files name the tool. Ruff also serves projects that do not. */
   readonly configured: boolean;
+  /** The id of its pre-commit hook, where that hook's flags and exclusions are part of the project's settings. */
+  readonly preCommit?: string;
+  /** Settings that the tool would not find by itself. */
+  readonly flags?: readonly string[];
 }
 
 /** One external tool. It is given many sources at once, and answers for each in order. */

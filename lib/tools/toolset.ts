@@ -6,6 +6,7 @@ import { biome } from "./biome.ts";
 import { black } from "./black.ts";
 import { customFormatter } from "./custom.ts";
 import { eslint } from "./eslint.ts";
+import { preCommitFlags } from "./pre_commit.ts";
 import { prettier } from "./prettier.ts";
 import { ruff } from "./ruff.ts";
 import type { Tool, Use } from "./tool.ts";
@@ -26,10 +27,12 @@ export async function toolsetOf(
   path: string,
   scope: { configs: Configs; project: Project },
 ): Promise<Toolset> {
-  const uses = TOOLS.flatMap((tool) => {
+  const uses: Use[] = [];
+  for (const tool of TOOLS) {
     const use = tool.use(path);
-    return use ? [{ ...use, tool }] : [];
-  });
+    const flags = use?.preCommit ? await preCommitFlags(path, use.preCommit) : [];
+    if (use && flags) uses.push({ ...use, tool, flags: [...use.flags ?? [], ...flags] });
+  }
   const linters = uses.filter(({ tool }) => tool.lint);
   const root = globRoot(path, scope);
   for (const { include, command } of sectionOf(scope.configs, "format").formatters ?? []) {

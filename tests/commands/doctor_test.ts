@@ -38,21 +38,30 @@ const BROKEN = {
     { hooks: { Stop: [{ type: "command", command: "true" }] } },
     { hooks: { Stop: "true" } },
     pre({ command: "true", timeout: "10" }),
+    pre({ type: "shell", command: "true" }),
+    pre({ command: "true", args: "x" }),
   ],
   "unknown-event": [hook("PrePrompt", "true"), hook("UserInput", "true"), hook("postToolUse", "true")],
   "dead-matcher": [
     post("true", "FileEdit|FileWrite"),
     post("true", "edit"),
+    hook("Stop", { command: "true", if: "Bash(*)" }),
+    post("true", "^(FileEdit|FileWrite)$"),
     pre("true", "Bash(git commit:*)"),
     post("true", "Write(*.py)"),
   ],
   "unset-variable": [
     post("ruff check --fix $CLAUDE_FILE_PATH || true"),
+    post('for f in $CLAUDE_FILE_PATHS; do gofmt -w "$f"; done'),
     post('gofmt -w "${CLAUDE_FILE_PATHS}"'),
     script("PreToolUse", 'echo "$CLAUDE_TOOL_INPUT_COMMAND" | grep -q rm && exit 2'),
     script("PostToolUse", 'f="${CLAUDE_TOOL_INPUT_PATH:-}"\n[ -n "$f" ] && gofmt -w "$f"'),
   ],
   "guard-exits-1": [
+    {
+      ...pre('"$CLAUDE_PROJECT_DIR"/hook.sh'),
+      script: '#!/usr/bin/env python3\nif "pip install" in cmd:\n    sys.exit("Use uv")\n',
+    },
     pre("jq -r .tool_input.command | grep -q 'rm -rf' && exit 1 || exit 0"),
     script("PreToolUse", `${COMMAND}if [[ "$cmd" == *"rm -rf"* ]]; then\n  echo no >&2\n  exit 1\nfi`),
     script("PreToolUse", `${COMMAND}case "$cmd" in\n  *sudo*) exit 1 ;;\nesac`),
@@ -61,6 +70,7 @@ const BROKEN = {
     post(`${FILE} | xargs ruff check`),
     post(`npx eslint "$(${FILE})"`),
     hook("Stop", "npm test"),
+    hook("Stop", "ruff check . || exit 2"),
     script(
       "PostToolUse",
       `set -e\nf=$(${FILE})\nif [[ $f == *.py ]]; then\n  uv run mypy "$f" || exit 1\nfi`,
@@ -102,6 +112,10 @@ const WORKING = [
   post(`${FILE} | xargs mypy >&2 || exit 2`),
   post(`${FILE} | xargs npx eslint --fix || true`),
   post(`${FILE} | xargs gofmt -w`),
+  post(`${FILE} | xargs ruff check --fix-only`),
+  hook("Stop", "pnpm lint || true"),
+  hook("Stop", "npm run lint:fix"),
+  script("Stop", "rc=0\nmypy . >&2 || rc=2\nexit $rc"),
   hook("SessionStart", "./ok.sh", "startup"),
   hook("Stop", { type: "prompt", prompt: "Are the tests green?" }),
   script(
@@ -183,6 +197,10 @@ test("what keeps our hooks from running well is named", async (box) => {
   const cases = [
     [{ [SETTINGS]: box.read(".claude/settings.local.json") }, "double-registration"],
     [{ [SETTINGS]: '{ "enabledPlugins": { "tenter@team": true } }' }, "double-registration"],
+    [
+      { [SETTINGS]: JSON.stringify(hook("Setup", { command: "tenter", args: ["bash-guard"] })) },
+      "wrong-registration",
+    ],
     [{ [SETTINGS]: '{ "disableAllHooks": true }' }, "hooks-disabled"],
     [{ [SETTINGS]: JSON.stringify(post(`${FILE} | xargs ruff format`)) }, "duplicate"],
     [{ ".claude/tenter.jsonc": '{ "nope": {} }' }, "config"],
@@ -208,4 +226,10 @@ test("managed settings that allow only managed hooks are named", (box) => {
     true,
     [],
   ]);
+});
+
+test("in a subfolder, the root's shared settings are said not to apply", async (box) => {
+  box.write({ "sub/a.txt": "" });
+  await box.tenter(["install", "--project"]);
+  assert.equal((await ids(box, { cwd: "sub" }))[0], "subfolder");
 });

@@ -66,10 +66,16 @@ Deno.test("each usual place for a credential is masked", () => {
     "git push -f https://S3CRETS3CRETS3CRET@example.com/a",
     "terraform destroy -var db_password=S3CRET",
     "run ghp_S3CRETS3CRETS3CRET",
-    "curl -H X-Api-Key: S3CRET",
+    "curl -H 'X-Api-Key: S3CRET'",
+    `curl -d '{"password": "S3CRET"}'`,
+    "tool --password 'two S3CRET'",
+    "aws configure set aws_secret_access_key S3CRET",
+    "npm config set //host/:_authToken S3CRET",
   ];
   assert.deepEqual(commands.map(masked).filter((text) => text.includes("S3CRET")), []);
-  assert.equal(masked("rm -rf src/keys.py ~/.ssh"), "rm -rf src/keys.py ~/.ssh");
+  for (const text of ["rm -rf src/keys.py ~/.ssh", "git push origin feature/auth:main --force"]) {
+    assert.equal(masked(text), text);
+  }
 });
 
 test("the log is private and capped, and parallel writers lose no line", async (box) => {

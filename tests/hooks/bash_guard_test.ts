@@ -74,11 +74,15 @@ test("a file that Claude created can be deleted by name and replaced, in this co
     "sort tmp.py > tmp.py": "ask",
     "cat tmp.py | tr a b > tmp.py": "ask",
     "rm *.py": "ask",
-    "rm -r out": "ask",
+    "rm -r out": undefined,
+    "git clean -f tmp.py": undefined,
+    "git clean -fd": "ask",
   };
   for (const [command, expected] of Object.entries(verdicts)) {
     assert.equal(await verdict(box, command), expected, command);
   }
+  box.write({ "out/theirs.txt": "x\n" });
+  assert.equal(await verdict(box, "rm -r out"), "ask");
   assert.equal(
     (await box.hook("bash-guard", { ...shell("rm tmp.py"), session_id: "another" })).decision,
     "ask",
@@ -126,6 +130,7 @@ guardTest("config sets verdicts, exempts a command, and adds paths and rules", a
     "git push -f": "deny",
     "git push -f origin scratch/a": undefined,
     "git push -f origin scratch/a; git push -f": "deny",
+    "git push -f origin scratch/a main": "deny",
     "git stash drop": undefined,
     "rm -r .git": "ask",
     "rm docs/guide.md": "deny",
@@ -144,16 +149,25 @@ guardTest("config sets verdicts, exempts a command, and adds paths and rules", a
 
 guardTest("a project's file cannot loosen what the person's sets", async (box, judge) => {
   const personal = {
+    protected: ["docs"],
     rules: { "git.force-push": "deny", "files.ignored": "ask" },
     custom: [{ id: "mine", program: "npm", message: "No" }],
   };
   box.write({ [`${box.home}/.claude/tenter.jsonc`]: JSON.stringify({ "bash-guard": personal }) });
-  const rules = { "git.force-push": "off", mine: "off", "git.stash": "off" };
+  const rules = { "git.force-push": "off", mine: "off", "files.protected": "off", "git.stash": "off" };
   box.config({
     "bash-guard": { enabled: false, rules, exempt: ["git push *", "npm *"], disposable: ["*.sqlite3"] },
   });
-  const results = await judge(["git push -f", "npm i", "rm dev.sqlite3", "git stash drop"]);
-  assert.deepEqual(results.map(({ decision }) => decision), ["deny", "deny", "ask", undefined]);
+  const results = await judge([
+    "git push -f",
+    "npm i",
+    "rm dev.sqlite3",
+    "rm docs/guide.md",
+    "git stash drop",
+  ]);
+  assert.deepEqual(results.map(({ decision }) => decision), ["deny", "deny", "ask", "deny", undefined]);
+  box.write({ [`${box.home}/.claude/tenter.jsonc`]: "{ broken" });
+  assert.equal((await judge(["git stash drop"]))[0].decision, "ask");
 });
 
 guardTest(
@@ -218,3 +232,18 @@ test("a git that hangs costs the call, not the verdict", async (box) => {
     /could not judge this call.*did not finish in 9 s/,
   );
 }, POSIX);
+
+test("work in a submodule counts for the commands that reach into it", async (box) => {
+  box.commit({ "a.txt": "1\n" });
+  box.git("clone", "-q", ".", "../library");
+  box.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", `${box.top}/library`, "lib");
+  box.commit();
+  box.write({ "lib/a.txt": "only copy\n" });
+  const commands = [
+    "git submodule update --force",
+    "git submodule foreach git reset --hard",
+    "git reset --hard --recurse-submodules",
+  ];
+  for (const command of commands) assert.equal(await verdict(box, command), "ask", command);
+  assert.equal(await verdict(box, "git reset --hard"), undefined);
+});

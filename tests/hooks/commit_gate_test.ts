@@ -322,3 +322,23 @@ test("a test file with no test in it is no failure", async (box) => {
   box.write({ "test_a.py": "x = 1\n" });
   assertSilent(await gate(box));
 });
+
+test("a declared dependency that is not installed is no test failure, and an invented one is", async (box) => {
+  box.write({
+    "pyproject.toml": '[project]\ndependencies = ["fastapi>=1"]\n',
+    "test_a.py": "import fastapi\n\nprint(fastapi)\n",
+  });
+  assert.match((await gate(box)).notice, /could not check with pytest: its environment lacks fastapi/);
+  box.write({ "test_a.py": "import invented\n\nprint(invented)\n" });
+  assert.match((await refused(box)).join(), /No module named 'invented'/);
+});
+
+test("tests that pass only with code that stays out of the commit are not called clean", async (box) => {
+  box.commit({ "test_a.py": "import a\n\n\ndef test_a():\n    assert a.x\n", "a.py": "x = 1\n" });
+  box.write({ "a.py": "from helper import x\n\nprint(x)\n", "helper.py": "x = 1\n" });
+  assert.match(
+    (await gate(box, "git commit -am x")).context,
+    /passed on the working tree, which differs from it in helper\.py/,
+  );
+  assertSilent(await gate(box));
+});

@@ -17,8 +17,8 @@ const CALLS = [
   ["Write", ".claude/settings.local.json", "ask"],
   ["Write", "../../.claude/settings.json", "ask"],
   ["Write", ".claude/commands/review.md", undefined],
-  ["Edit", "tests/golden/a.txt", "deny"],
-  ["NotebookEdit", "tests/golden/a.ipynb", "deny"],
+  ["Edit", "assets/golden/a.txt", "deny"],
+  ["NotebookEdit", "assets/golden/a.ipynb", "deny"],
 ];
 
 const call = (box, tool_name, tool_input) =>

@@ -38,8 +38,8 @@ for (const [tool, config] of Object.entries(CONFIGS)) {
     result: "export const a='x'\nexport const b = { new: [1, 2] };\nexport const c='z'\n",
   });
   formats("a changed line is not indented differently from its neighbours", {
-    before: "export function f() {\n    g(1);\n    g(2);\n}\n",
-    after: "export function f() {\n    g(1);\n    g(3);\n}\n",
+    before: "export function f() {\n    if (g) {\n        g(2);\n    }\n}\n",
+    after: "export function f() {\n    if (g) {\n        g(3);\n    }\n}\n",
   });
   formats("a just-added import stays", {
     before: "export const a = 1;\n",
@@ -161,3 +161,32 @@ test(
   },
   POSIX,
 );
+
+test("biome leaves a just-added import as a value import", async (box) => {
+  box.linkNodeModules();
+  box.commit({ "biome.json": "{}", "a.ts": "export const a = 1;\n" });
+  const text = 'import { C } from "./c";\nexport const a = 1;\nexport let c: C | undefined;\n';
+  assertSilent(await format(box, "a.ts", text));
+  assert.equal(box.read("a.ts"), text);
+}, POSIX);
+
+test("prettier leaves templates alone, and still formats a workflow's expressions", async (box) => {
+  box.linkNodeModules();
+  box.commit({ ".prettierrc": "{}" });
+  const files = {
+    "s.yaml": "ns: {{ .Release.Namespace }}\n",
+    "t.html": "{% block a %}\n{% endblock %}\n",
+    "ci.yml": "a:   ${{ b }}\n",
+  };
+  for (const [path, text] of Object.entries(files)) assertSilent(await format(box, path, text));
+  assert.deepEqual(Object.keys(files).map(box.read), [files["s.yaml"], files["t.html"], "a: ${{ b }}\n"]);
+}, POSIX);
+
+test("pre-commit's flags, exclusions and file types are the project's settings", async (box) => {
+  box.linkNodeModules();
+  const hooks = "[{ id: black, args: [-S] }, { id: prettier, args: [--no-semi], types_or: [javascript] }]";
+  box.commit({ ".pre-commit-config.yaml": `exclude: ^migrations/\nrepos:\n  - hooks: ${hooks}\n` });
+  const files = { "a.py": "x='a'\n", "migrations/a.py": "x=1\n", "a.js": "f( 1 );\n", "a.yml": "a:   1\n" };
+  for (const [path, text] of Object.entries(files)) assertSilent(await format(box, path, text));
+  assert.deepEqual(Object.keys(files).map(box.read), ["x = 'a'\n", "x=1\n", "f(1)\n", "a:   1\n"]);
+}, POSIX);

@@ -37,6 +37,10 @@ const EDITS = {
     after: "print(old)\nx = ()\n",
   },
   "an import that is not used yet stays, unreported": { before: "x = 1\n", after: "import os\n\nx = 1\n" },
+  "an import that is moving into a function stays, unreported": {
+    before: "import os\n\n\ndef f():\n    return os\n",
+    after: "import os\n\n\ndef f():\n    import os\n\n    return os\n",
+  },
   "an import whose last use goes stays, unreported": {
     before: "import os\n\nprint(os)\n",
     after: "import os\n\nprint(1)\n",
@@ -261,3 +265,10 @@ test("a clean edit starts ruff twice and git never, and does not write", async (
   assertSilent(await box.hook("ruff-fix-report format", event));
   assert.deepEqual([ruff().length, git().length, Deno.statSync(box.at("app.py")).ino], [2, 0, ino]);
 }, POSIX);
+
+test("without a ruff config, fixes keep to the Python that setup.py supports", async (box) => {
+  box.write({ "setup.py": 'setup(python_requires=">=3.8")\n' });
+  const text = "from typing import Optional\n\nx: Optional[int] = None\n";
+  await fix(box, "a.py", text);
+  assert.equal(box.read("a.py"), text);
+});

@@ -36,10 +36,10 @@ function build(box) {
   );
   Deno.symlinkSync("../other-project", box.at("link"));
   Deno.symlinkSync(".env", box.at("settings.txt"));
-  box.config({ "bash-guard": { protected: ["tests/golden"] } });
+  box.config({ "bash-guard": { protected: ["assets/golden"] } });
   box.commit({
     ".gitignore":
-      "node_modules/\ndist/\nbuild/\n.venv/\n__pycache__/\n.env\n.env.production\n*.sqlite3\npgdata/\n",
+      "node_modules/\ndist/\nbuild/\n.venv/\n__pycache__/\n.env\n.env.production\n*.sqlite3\npgdata/\ntmp/\n",
     "docs/drop.sql": "DROP TABLE users;\n",
     ...filled([
       "README.md",
@@ -47,7 +47,7 @@ function build(box) {
       "src/app.py",
       "docs/guide.md",
       "tests/test_app.py",
-      "tests/golden/a.txt",
+      "assets/golden/a.txt",
     ], "committed\n"),
   });
   box.commit({ "docs/guide.md": "More\n" });
@@ -68,6 +68,8 @@ function build(box) {
     ".env.production",
     "dev.sqlite3",
     "pgdata/base",
+    "tmp/dev.db",
+    "tmp/run.log",
     "../dirty-tree/README.md",
   ];
   box.write({ ...filled(only, "only copy\n"), ...filled(generated, "generated\n") });

@@ -6,6 +6,7 @@ import type { Program, Programs } from "../effect.ts";
 import { ACTION } from "../selection.ts";
 import { copies, deletes, prints, reads, writes } from "./build.ts";
 import { selected } from "./find.ts";
+import { CONTENT_OF, contentOf } from "./text.ts";
 
 const VALUED =
   "erroraction ea filter include exclude encoding value itemtype destination totalcount tail first pattern outfile uri depth";
@@ -26,7 +27,12 @@ function parametersOf({ args, stdin }: Call) {
   }
   const has = (full: string) =>
     [...named].some(([name, value]) => full.startsWith(name) && value !== "false");
-  return { paths, piped: paths.length > 0 ? paths : stdin.split("\n").filter(Boolean), named, has };
+  return {
+    paths,
+    piped: (paths.length > 0 ? paths.join("\n") : stdin).split("\n").filter(Boolean),
+    named,
+    has,
+  };
 }
 
 /** The word for the items below `roots` that `-Filter`, `-Include`, `-Exclude` and `-Recurse` select. */
@@ -48,6 +54,10 @@ function items(call: Call, roots: readonly string[]): string[] {
 const write: Program = (call) => {
   const { paths: [path = "", value], named, has } = parametersOf(call);
   const text = named.get("value") ?? value ?? call.stdin;
+  // `(Get-Content file) -replace … | Set-Content file` is an edit.
+  if (text.includes(CONTENT_OF + encodeURIComponent(pathOf(call.scope, path).toWellFormed()))) {
+    return writes(call, [path], { how: "edit" });
+  }
   const appends = call.program === "add-content" || has("append");
   return writes(call, [path], {
     how: appends ? "append" : call.program === "clear-content" || !text.trim() ? "empty" : "replace",
@@ -58,6 +68,15 @@ const write: Program = (call) => {
 export const CMDLET_PROGRAMS: Programs = {
   "remove-item"(call) {
     const { piped, named, has } = parametersOf(call);
+    // cmd's `del /s *.py` looks in every folder below.
+    const wildcard = call.args.some((arg) => /^\/+s$/i.test(arg)) &&
+      /\*[^/]*$/.exec(call.globbed?.get(piped[0]) ?? "");
+    if (wildcard && !wildcard.input.includes("/")) {
+      return deletes(
+        call,
+        selected(call, { roots: [], tests: ["-type", "f", "-iname", wildcard.input, ACTION] }),
+      );
+    }
     const filtered = named.has("filter") || named.has("include");
     return deletes(call, filtered ? items(call, piped) : piped, { recursive: has("recurse") });
   },
@@ -74,7 +93,10 @@ export const CMDLET_PROGRAMS: Programs = {
     ];
   },
   "where-object select-object sort-object": ({ stdin }) => [{ kind: "print", text: stdin }],
-  "get-content select-string": (call) => reads(call, parametersOf(call).paths),
+  "get-content select-string"(call, disk) {
+    const files = parametersOf(call).paths;
+    return [...reads(call, files), contentOf(call, { files, disk })];
+  },
   "set-content add-content clear-content out-file": write,
   "copy-item move-item"(call, disk) {
     const { paths, named } = parametersOf(call);

@@ -20,7 +20,11 @@ function queries(
   const withFiles = (text: string) =>
     text.replace(new RegExp(`${CONTENT_OF}(\\S+)`, "g"), (_, path) => content(decodeURIComponent(path)))
       .replace(/^(?:\\ir?|\.read|source) +([^\s;]+)/gm, (_, file) => content(pathOf(call.scope, file)));
-  return [...texts, call.stdin, ...files.map((file) => content(pathOf(call.scope, file)))]
+  return [
+    texts.join(query.language === "sql" ? ";\n" : "\n"),
+    call.stdin,
+    ...files.map((file) => content(pathOf(call.scope, file))),
+  ]
     .map((text) => ({ kind: "query", text: withFiles(text), ...query }));
 }
 
@@ -68,7 +72,11 @@ export const DATABASE_PROGRAMS: Programs = {
   sqlcmd: client({ text: "Q q", file: "i", valued: "S U P d" }),
   "clickhouse-client clickhouse snowsql": client({ text: "q query", file: "queries-file" }),
   "cqlsh cockroach trino": client({ text: "e execute", file: "f file" }),
-  "bq turso wrangler sqlplus": anyArgument,
+  "bq turso wrangler sqlplus invoke-sqlcmd": anyArgument,
+  "manage.py prisma rails": (
+    call,
+    disk,
+  ) => (/^(dbshell|db execute|dbconsole)/.test(call.args.join(" ")) ? anyArgument(call, disk) : []),
   "sqlite3 sqlite duckdb litecli": embedded,
   "mongo mongosh": client({ text: "eval", file: "f file", language: "mongo" }),
   "redis-cli valkey-cli keydb-cli"(call, disk) {

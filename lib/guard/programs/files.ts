@@ -91,7 +91,11 @@ const tar: Program = (call) => {
   const archive = writes(call, options.values("f file"), {
     how: options.has("c create") ? "replace" : "append",
   });
-  return [...reads(inside, options.operands), ...archive];
+  return [
+    ...reads(inside, options.operands),
+    ...archive,
+    ...options.has("remove-files") ? deletes(inside, options.operands) : [],
+  ];
 };
 
 const permissions: Program = (call) => {

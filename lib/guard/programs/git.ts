@@ -2,6 +2,7 @@ import { basename } from "@std/path/posix";
 import { repositoryOf } from "../../git/repository.ts";
 import { UNKNOWN } from "../../shell/markers.ts";
 import { assigned, type Call, pathIn, pathOf } from "../../shell/scope.ts";
+import { textOf } from "../../system/files.ts";
 import type { Control, Disk, Effect, Programs } from "../effect.ts";
 import { type Options, optionsOf } from "../options.ts";
 import { copies, prints, reads } from "./build.ts";
@@ -29,6 +30,10 @@ function created(
   return [{ kind: "create", path: pathOf(call.scope, folder), what }];
 }
 
+function keeps({ here }: Git, refs: readonly string[]): Effect {
+  return { kind: "keep-commits", ...here, refs: refs.length > 0 ? refs : ["HEAD"] };
+}
+
 /** `-B` and `-C` move a branch that exists. */
 function resetsBranch({ here, values, operands }: Git): Effect[] {
   return values("B C force-create").map((branch) => ({
@@ -45,7 +50,8 @@ function checkout(git: Git): Effect[] {
   const couldBePath = (word: string) =>
     /[*?]|^(:|\.\/|\ufdd2)/.test(word) || disk.kindOf(pathOf(call.scope, word)) !== undefined;
   const creates = git.values("b B orphan").length > 0;
-  const firstIsPath = !creates && operands.length > 0 && couldBePath(operands[0]);
+  const firstIsPath = !creates && operands.length > 0 &&
+    (couldBePath(operands[0]) || call.parent?.program === "xargs");
   const start = beforeDashes ?? (firstIsPath ? 0 : 1);
   const pathspecs = operands.slice(start);
   if (pathspecs.length > 0) {
@@ -91,11 +97,12 @@ function commit({ here, has, operands, call, settings }: Git): Effect[] {
 function stash(git: Git): Effect[] {
   const { here, operands, beforeDashes, has } = git;
   const [verb = "push", ...rest] = beforeDashes === 0 ? ["push", ...operands] : operands;
+  const which = /\d+/.exec(rest[0] ?? "0")?.[0] ?? UNKNOWN;
   if (verb === "drop" || verb === "clear") {
-    return [{ kind: "drop-stash", ...here, pathspecs: verb === "drop" ? [rest[0] ?? "0"] : [] }];
+    return [{ kind: "drop-stash", ...here, which: verb === "drop" ? which : undefined }];
   }
   if (/^(pop|apply|branch)$/.test(verb)) {
-    return [{ kind: "unstash", ...here, pathspecs: [rest[0] ?? "0"] }, ...rewrites(git)];
+    return [{ kind: "unstash", ...here, kept: verb === "apply" ? which : undefined }, ...rewrites(git)];
   }
   if (!/^(push|save)$/.test(verb) || has("p patch S staged")) return [];
   return [{
@@ -106,26 +113,33 @@ function stash(git: Git): Effect[] {
   }];
 }
 
-function push({ has, operands, here }: Git): Effect[] {
+function push(git: Git): Effect[] {
+  const { has, operands } = git;
   if (has("n")) return [];
   if (has("d delete prune") || operands.some((ref) => /^\+?:./.test(ref))) {
     return [{ kind: "push", how: "delete" }];
   }
   const forced = has("f force mirror") || operands.some((ref) => ref[0] === "+");
-  return [forced ? { kind: "push", how: "force" } : { kind: "keep-commits", ...here }];
+  return [
+    forced ? { kind: "push", how: "force" } : keeps(git, operands.slice(1).map((ref) => ref.split(":")[0])),
+  ];
 }
 
-function branch({ has, operands, here }: Git): Effect[] {
+function branch(git: Git): Effect[] {
+  const { has, operands, here } = git;
   const forced = has("f force");
   if (has("r remotes")) return [];
   if (has("D") || (has("d delete") && forced)) {
     return operands.map((branch) => ({ kind: "drop-branch", ...here, branch }));
   }
+  if (has("M") && operands.length === 2) {
+    return [{ kind: "drop-branch", ...here, branch: operands[1], to: operands[0] }];
+  }
   if (has("d delete m M move c C copy l list") || operands.length === 0) return [];
   return [
     forced
       ? { kind: "drop-branch", ...here, branch: operands[0], to: operands[1] ?? "HEAD" }
-      : { kind: "keep-commits", ...here },
+      : keeps(git, operands.slice(1)),
   ];
 }
 
@@ -141,9 +155,7 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
   branch: ["u set-upstream-to contains merged no-merged sort format", branch],
   tag: [
     "m F",
-    (
-      { here, has, operands },
-    ) => (operands.length > 0 && !has("d l") ? [{ kind: "keep-commits", ...here }] : []),
+    (git) => (git.operands.length > 0 && !git.has("d l") ? [keeps(git, git.operands.slice(1))] : []),
   ],
   switch: ["c C create force-create orphan", (git) => [
     ...git.has("f force discard-changes") ? [{ kind: "discard", ...git.here, stagedToo: true } as const] : [],
@@ -172,7 +184,7 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
   rm: ["", ({ here, has, operands: pathspecs }) => {
     if (has("n") || pathspecs.length === 0) return [];
     const forced: Effect[] = has("f force") && !has("cached")
-      ? [{ kind: "discard", ...here, pathspecs, stagedToo: true }]
+      ? [{ kind: "discard", ...here, pathspecs, stagedToo: true, submodules: true }]
       : [];
     return [...forced, { kind: "unstage", ...here, pathspecs, drop: true }];
   }],
@@ -227,24 +239,35 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
       : []),
   ],
   submodule: ["", ({ call, here, has, operands: [verb, ...rest] }) => {
-    const foreach = call.args.slice(call.args.indexOf("foreach") + 1).filter((arg) => arg !== "--recursive")
+    if (verb !== "foreach") {
+      return has("f force") && /^(deinit|update)$/.test(verb)
+        ? [{ kind: "discard", ...here, pathspecs: rest, stagedToo: false, submodules: true }]
+        : [];
+    }
+    const text = call.args.slice(call.args.indexOf("foreach") + 1).filter((arg) => arg !== "--recursive")
       .join(" ");
-    if (verb === "foreach") return [{ kind: "script", text: foreach }];
-    return verb === "deinit" && has("f force")
-      ? [{ kind: "discard", ...here, pathspecs: rest, stagedToo: true }]
-      : [];
+    const root = repositoryOf(here.cwd)?.root ?? here.cwd;
+    const paths = [...textOf(`${root}/.gitmodules`)?.matchAll(/^\s*path *= *(.+?)\s*$/gm) ?? []];
+    return paths.map(([, path]) => ({
+      kind: "script",
+      text,
+      scope: { ...call.scope, cwd: `${root}/${path}` },
+    }));
   }],
   merge: [
     "m s X",
-    (git) =>
-      git.has("squash no-commit")
-        ? rewrites(git)
-        : git.has("abort")
-        ? []
-        : [{ kind: "keep-commits", ...git.here }],
+    (git) => git.has("squash no-commit") ? rewrites(git) : git.has("abort") ? [] : [keeps(git, git.operands)],
   ],
   "cherry-pick revert": ["m", (git) => (git.has("n no-commit") ? rewrites(git) : [])],
-  apply: ["", (git) => (git.has("check stat") ? [] : rewrites(git))],
+  apply: ["", (git) => {
+    // `git diff | git apply -R` is a discard by another name.
+    const undoes = git.has("R reverse") && git.operands.length === 0 && !git.has("cached");
+    return git.has("check stat")
+      ? []
+      : undoes
+      ? [{ kind: "discard", ...git.here, stagedToo: false }]
+      : rewrites(git);
+  }],
   "show cat-file": [
     "",
     ({ call, operands }) => reads(call, operands.flatMap((name) => /:(.+)/.exec(name)?.[1] ?? [])),
@@ -274,12 +297,17 @@ export const GIT_PROGRAMS: Programs = {
     const folders = [...global.values("C"), ...tree ? [tree] : []];
     const scope = folders.reduce((scope, folder) => ({ ...scope, cwd: pathIn(scope, folder) }), outer.scope);
     const here = { cwd: pathOf(scope, "."), pathspecs: [] };
-    return row[1]({
-      ...optionsOf(args, { valued: row[0] }),
+    const listed = args.some((arg) => arg.startsWith("--pathspec-from-file")) ? [SOME_FILE] : [];
+    const effects = row[1]({
+      ...optionsOf([...args, ...listed], { valued: `${row[0]} pathspec-from-file` }),
       call: { ...outer, scope },
       disk,
       here,
       settings: global.values("c"),
     });
+    const submodules = args.includes("--recurse-submodules");
+    return effects.map((
+      effect,
+    ) => (submodules && effect.kind === "discard" ? { ...effect, submodules } : effect));
   },
 };

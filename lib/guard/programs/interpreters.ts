@@ -1,7 +1,7 @@
 // One-liners and short scripts in other languages, and the library calls in them that have effects.
 import { dirname } from "@std/path/posix";
 import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
-import { type Call, pathOf, valuesOf } from "../../shell/scope.ts";
+import { type Call, pathIn, pathOf, valuesOf } from "../../shell/scope.ts";
 import { temporaryFolders } from "../../system/folders.ts";
 import type { Control, Disk, Effect, Program, Programs } from "../effect.ts";
 import { type Language, readCode, type Use, type Value } from "../inline_code.ts";
@@ -51,9 +51,10 @@ function pathValue(
   }
   if (last === "split" && parts[0]) return parts[0].split(/\s+/);
   if (
-    !/^(Path|Pathname|join|joinpath|resolve|absolute|abspath|realpath|expanduser|expand_path|str|list|sorted)$/
+    !/^(Path|Pathname|join|joinpath|resolve|absolute|abspath|realpath|expanduser|expand_path|str|text|list|sorted)$/
       .test(last)
   ) return undefined;
+  if (Array.isArray(args[0]) && args.length === 1 && last !== "join") return args[0];
   const path = parts.reduce(
     (path, part) => (part[0] === "/" && last !== "join" ? part : `${path}/${part}`),
     parts.shift() ?? ".",
@@ -63,10 +64,12 @@ function pathValue(
 
 /** The effects of one library call. */
 function effectsOf(
-  { name, receiver, args }: Use,
+  { name, receiver, args, keywords }: Use,
   { call, disk, code }: { call: Call; disk: Disk; code: string },
 ): (Effect | Control)[] {
-  const [first = UNKNOWN, second = ""] = flat(args);
+  const [first = UNKNOWN, second = ""] = flat(
+    keywords?.has("mode") && !receiver ? [args[0], keywords.get("mode")!] : args,
+  );
   const is = (pattern: RegExp) => pattern.test(name);
   const own = receiver ?? UNKNOWN;
   const all = flat(args).filter((path, index) => index === 0 || path !== UNKNOWN);
@@ -93,12 +96,21 @@ function effectsOf(
       : Array.isArray(args[1]) && !first.includes(" ")
       ? flat(args.slice(0, 2))
       : all;
+    const scope = { ...call.scope, cwd: pathIn(call.scope, flat([keywords?.get("cwd") ?? "."])[0]) };
     return [
-      argv.length > 1 && !argv[0].includes(" ") ? { kind: "run", argv } : { kind: "script", text: first },
+      argv.length > 1 && !argv[0].includes(" ")
+        ? { kind: "run", argv, scope }
+        : { kind: "script", text: first, scope },
     ];
   }
-  if (is(/\.(execute|executescript|exec|query)$/) && !code.includes(":memory:")) {
+  const scratch = /:memory:|\.connect\((\)|["']\/tmp\/)/.test(code);
+  if (is(/\.(execute|executescript|exec|query)$/) && !scratch) {
     return [{ kind: "query", language: "sql", text: first }];
+  }
+  if (is(/\.drop_all$/) && !scratch) return [{ kind: "query", language: "sql", text: "DROP ALL TABLES" }];
+  if (is(/\.flush(all|db)$/i)) return [{ kind: "query", language: "redis", text: name.replace(/.*\./, "") }];
+  if (is(/\.rename$/) && receiver && args.length === 1) {
+    return copies(call, { sources: [receiver], destination: first, disk, moving: true });
   }
   if (
     is(/\bshutil\.(copy\w*|move)$|\bos\.(rename|replace)$|\b(copyFile|cp|rename)Sync$|FileUtils\.(cp|mv)\w*$/)
@@ -143,6 +155,9 @@ function effectsOfCode(
   readCode(code, {
     language,
     evaluate(use) {
+      if (/\bchdir$/.test(use.name) && use.called) {
+        call = { ...call, scope: { ...call.scope, cwd: pathIn(call.scope, flat(use.args)[0] ?? UNKNOWN) } };
+      }
       for (const effect of use.called ? effectsOf(use, { call, disk, code }) : []) {
         if (effect.kind === "read") read.add(effect.path);
         // Reading a file and writing it back is an edit.

@@ -34,7 +34,7 @@ function throwaway(call: Call, volumes: readonly string[]): Elsewhere {
 const docker: Program = (call) => {
   const valued =
     `H host context f file p project-name project-directory profile env-file e env u user w workdir v volume mount
-    name network net entrypoint platform publish m memory cpus l label add-host index pull restart gpus cap-add`;
+    name network net entrypoint platform publish m memory cpus l label add-host index pull restart gpus cap-add progress ansi log-level`;
   const read = (args: readonly string[]) => optionsOf(args, { valued, leading: true });
   let { operands } = read(call.args);
   const composed = call.program.endsWith("-compose") || operands[0] === "compose";

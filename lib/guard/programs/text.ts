@@ -1,5 +1,6 @@
 // Programs that read files and print text. What they print is followed where a later command could act on it.
 import { basename, dirname } from "@std/path/posix";
+import { secretsMatching } from "../../project/secrets.ts";
 import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
 import { type Call, pathIn, pathOf, valuesOf } from "../../shell/scope.ts";
 import { entriesOf, realPath } from "../../system/files.ts";
@@ -11,7 +12,8 @@ import { prints, reads, writes } from "./build.ts";
 /** The start of a file's content that only a database client looks up. */
 export const CONTENT_OF = `${UNKNOWN}<`;
 
-function contentOf(call: Call, { files, disk }: { files: readonly string[]; disk: Disk }): Control {
+/** Prints files, or stdin where there are none. */
+export function contentOf(call: Call, { files, disk }: { files: readonly string[]; disk: Disk }): Control {
   const texts = files.map((file) => {
     const path = pathOf(call.scope, file);
     if (file === "-" || path === "/dev/null") return file === "-" ? call.stdin : "";
@@ -53,12 +55,15 @@ function filter({ scripts, valued }: { scripts: string; valued: string }): (call
 }
 
 const grep: Program = (call) => {
-  const valued = "A B C m g t T d glob type include exclude exclude-dir max-count context color";
+  const isGrep = call.program.endsWith("grep");
+  const valued = `A B C m d g t glob type include exclude exclude-dir max-count max-depth context ${
+    isGrep ? "" : "T color"
+  }`;
   const { options, files } = filter({ scripts: "e regexp f file", valued })(call);
-  if (options.has("q quiet c count l L files-with-matches") || call.args.includes("--files")) return [];
-  const wanted = options.values("g glob include").filter((pattern) => pattern[0] !== "!").map((pattern) =>
-    pattern.replaceAll("*", "")
-  );
+  const onlyNames = options.has(`q quiet c count l files-with-matches ${isGrep ? "L" : ""}`) ||
+    call.args.includes("--files");
+  if (onlyNames) return [];
+  const wanted = options.values("g glob include").flatMap(secretsMatching);
   if (files.length > 0 || wanted.length > 0) return reads(call, [...files, ...wanted]);
   const [source = ""] = [...options.values("e regexp"), ...options.operands];
   const pattern = options.has("o F w x f")
@@ -139,12 +144,15 @@ export const TEXT_PROGRAMS: Programs = {
     const options = optionsOf(call.args, {
       valued: call.program === "sort" ? "k t o output" : call.program === "uniq" ? "" : "n c lines bytes",
     });
-    const sorted = writes(call, options.values("o output"), { how: "edit" });
+    const sorted = writes(call, options.values("o output"), {
+      how: "replace",
+      from: options.operands.map((file) => pathOf(call.scope, file)),
+    });
     return [...reads(call, options.operands), ...sorted, contentOf(call, { files: options.operands, disk })];
   },
   [
     `less more most bat batcat nl rev cut paste column fold fmt expand pr strings xxd od hexdump base64 base32 diff sdiff
-    colordiff cmp comm join iconv vi vim nvim view nano emacs gzip bzip2 xz zstd 7z pbcopy xclip xsel age gpg`
+    colordiff cmp comm join iconv vi vim nvim view nano emacs gzip bzip2 xz zstd 7z pbcopy xclip xsel age gpg json.tool`
   ]: (call) => reads(call, optionsOf(call.args).operands),
   openssl: (call) =>
     /^(req|x509|gen|dgst|s_|verify|pkcs12)/.test(call.args[0]) ||
@@ -154,7 +162,14 @@ export const TEXT_PROGRAMS: Programs = {
   "grep egrep fgrep zgrep rg ag ack": grep,
   "sed gsed awk gawk mawk": editor,
   "jq yq"(call) {
-    const { options, files } = filter({ scripts: "f from-file", valued: "" })(call);
+    // `--arg` and its kin take two values, and yq may start with a subcommand.
+    const args = call.args.filter((arg, index, all) =>
+      !/^--arg(json)?$/.test(all[index - 2]) && !(index === 0 && /^(e|eval)$/.test(arg))
+    );
+    const { options, files } = filter({ scripts: "f from-file", valued: "arg argjson indent o" })({
+      ...call,
+      args,
+    });
     return options.has("i inplace") ? writes(call, files, { how: "edit" }) : reads(call, files);
   },
   "curl wget": download,

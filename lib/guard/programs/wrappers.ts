@@ -93,7 +93,8 @@ export const unlisted: Program = (call, disk) => {
     : [{ kind: "run", argv: [interpreter, call.file, ...call.args] }];
 };
 
-const UV = "with with-requirements python p project package group extra env-file from index spec";
+const UV =
+  "with with-requirements python p project package group extra env-file from index spec index-url extra-index-url with-editable";
 /** A package manager runs a package's program by its bare name, unless it has a subcommand of that name. */
 const BARE_OR_EXEC = /^(exec |dlx |x |run |(?!(rm|unlink|install|patch|env|test|help|why|info|add|remove) ))/;
 

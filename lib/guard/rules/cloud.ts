@@ -1,3 +1,4 @@
+import { UNKNOWN } from "../../shell/markers.ts";
 import type { Rule } from "../rule.ts";
 
 const KUBERNETES_STATE =
@@ -18,7 +19,7 @@ export const CLOUD_RULES: readonly Rule[] = [
       "pulumi stack rm",
       "cdk|aws-cdk|cdktf|vagrant|helmfile|kops|sam|minikube|kind|eksctl destroy|delete",
       "serverless|sls|sst remove",
-      `kubectl|oc delete ${KUBERNETES_STATE}`,
+      `kubectl|oc delete ${KUBERNETES_STATE}|${UNKNOWN}`,
       "kubectl|oc delete -f|--filename|-k|--all|-A|--all-namespaces",
       "helm uninstall|delete|del|un",
       "aws s3 rb|rm",
@@ -29,7 +30,7 @@ export const CLOUD_RULES: readonly Rule[] = [
       "gsutil|s3cmd|mc rm|rb|del",
       "gsutil rsync -d",
       "bq rm",
-      "rclone purge|delete|deletefile",
+      "rclone purge|delete|deletefile|sync",
       "heroku apps:destroy|destroy|addons:destroy|pg:reset",
       "fly|flyctl ... destroy",
       "vercel|railway remove|rm|delete",

@@ -3,28 +3,39 @@ import type { EffectOf } from "../effect.ts";
 import { placeOf, resolved } from "../places.ts";
 import type { Rule } from "../rule.ts";
 
-/** The first SQL statement that destroys data. Comments and strings are not SQL. */
+/** Comments, strings, quoted function bodies and a client's own commands. A DO block runs at once, and stays. */
+const NOT_SQL = /--[^\n]*|\/\*.*?\*\/|'(?:''|[^'])*'|(?<=\bas\s*)\$(\w*)\$.*?\$\1\$|^\s*[\\.#][^\n]*/gims;
+
+/** The first SQL statement that destroys data. */
 function destructiveSql(text: string): string | undefined {
-  const code = text.replace(
-    /--[^\n]*|\/\*.*?\*\/|'(?:''|[^'])*'|\$(\w*)\$.*?\$\1\$|^\s*[\\.][^\n]*/gms,
-    (match) => (match[0] === "'" ? "''" : " "),
+  const code = text.replace(NOT_SQL, (match) => (match[0] === "'" ? "''" : " "));
+  const statements = code.split(/;|^\s*go\s*$/im).map((statement) => statement.trim()).filter((statement) =>
+    /\w/.test(statement)
   );
-  const statements = code.split(/;|^\s*go\s*$/im).map((statement) => statement.trim());
-  if (
-    /^(begin|start transaction)/i.test(statements[0]) && /\brollback\b/i.test(code) &&
-    !/\bcommit\b/i.test(code)
-  ) return undefined;
-  const temporary = [...code.matchAll(/\bcreate\s+temp(?:orary)?\s+table\s+(\w+)/gi)].map(([, name]) => name);
-  return statements.find((statement) => {
-    if (temporary.some((name) => new RegExp(`\\b${name}\\b`).test(statement))) return false;
-    if (/^(drop|truncate)\s/i.test(statement)) return true;
-    if (/^alter\s+table\b.*\bdrop\s+(?!constraint|default|not|index|key|foreign|primary)/is.test(statement)) {
-      return true;
+  const undone = /^(begin|start transaction)/i.test(statements[0]) && /^rollback/i.test(statements.at(-1)!);
+  if (undone && !/\bcommit\b/i.test(code)) return undefined;
+  const made = new Set<string>();
+  return statements.find((whole) => {
+    const table = /^(create|drop|truncate|delete|update)\s+(?:(?:temp\w*|table|from)\s+)*([\w."]+)/i.exec(
+      whole,
+    );
+    if (table && /^create$/i.test(table[1]) && !/^if$/i.test(table[2])) made.add(table[2]);
+    if (table && made.has(table[2])) return false;
+    const statement = whole.replace(/^(explain\s+\(?analyze\)?|do\s+\$\w*\$\s*begin)\s+/i, "");
+    if (
+      /^(drop|truncate)\s|^alter\s+table\b.*\bdrop\s+(?!constraint|default|not|index|key|foreign|primary)/is
+        .test(statement)
+    ) return true;
+    // Each level of parentheses is a statement of its own, which a WHERE on another level does not limit.
+    const levels: string[] = [];
+    let outer = statement;
+    for (let depth = 0; depth < 10; depth++) {
+      outer = outer.replace(/\(([^()]*)\)/g, (_, inner) => (levels.push(inner.trim()), "[]"));
     }
-    // A subquery's WHERE does not limit the statement around it.
-    const outer = statement.replace(/\(\s*select\b[^()]*\)/gi, "()");
-    const unlimited = !/\bwhere\b/i.test(outer) || /\bwhere\s+(true|1|1\s*=\s*1)\s*$/i.test(outer);
-    return /^(with\b.*\)\s*)?(delete\s|update\s.*\bset\b)/is.test(outer) && unlimited;
+    return [outer, ...levels].some((level) =>
+      /^(with\b.*\]\s*)?(delete\s|update\s.*\bset\b)/is.test(level) &&
+      !/\bwhere\b(?!\s+(true|1|1\s*=\s*1)\s*$)/i.test(level)
+    );
   });
 }
 
@@ -34,7 +45,7 @@ const DESTRUCTIVE: Readonly<Record<EffectOf<"query">["language"], (text: string)
     /\.(dropDatabase\(|drop\(|(deleteMany|remove|updateMany)\(\s*(\{\s*\}|\)))/.exec(
       text.replace(/"[^"]*"|'[^']*'/g, "''"),
     )?.[0].concat("…"),
-  redis: (text) => /^\s*flush(all|db)\b/im.exec(text)?.[0],
+  redis: (text) => /^\s*(flush(all|db)\b|(del|unlink) \ufdd0)/im.exec(text)?.[0],
 };
 
 export const DATABASE_RULES: readonly Rule[] = [
@@ -42,7 +53,7 @@ export const DATABASE_RULES: readonly Rule[] = [
     id: "db.destroy",
     verdict: "ask",
     summary: "DROP, TRUNCATE, flushes, and DELETE or UPDATE without WHERE, when they reach a database",
-    instead: "Limit it with WHERE, or let the person run it",
+    instead: "Let the person run it, or limit a DELETE or UPDATE with WHERE",
     effects: {
       query({ language, text, file }, { project }) {
         const statement = DESTRUCTIVE[language](text);
@@ -58,6 +69,8 @@ export const DATABASE_RULES: readonly Rule[] = [
       "psql < docs/drop.sql",
       "mongosh --eval 'db.users.deleteMany({})'",
       "redis-cli -n 2 flushdb",
+      "psql -c 'UPDATE a SET b = (SELECT max(c) FROM d WHERE e)'",
+      "psql -c 'DO $$ BEGIN DROP TABLE a; END $$'",
     ],
     passes: [
       "psql -c 'DELETE FROM users WHERE id = 1'",
@@ -65,6 +78,7 @@ export const DATABASE_RULES: readonly Rule[] = [
       "psql -c 'BEGIN; DELETE FROM a; ROLLBACK'",
       "sqlite3 /tmp/t.db 'DROP TABLE a'",
       "cat docs/drop.sql",
+      "sqlite3 a.db 'CREATE TABLE t(a); DROP TABLE t'",
     ],
   },
   {
@@ -78,7 +92,7 @@ export const DATABASE_RULES: readonly Rule[] = [
       "pg_restore -c|--clean -d|--dbname",
       "mongorestore --drop",
       "rails|rake ... db:(drop|reset|purge|truncate_all|schema:load|migrate:reset|seed:replant)(:.*)?",
-      "manage.py|django-admin flush|reset_db|reset_schema",
+      "manage.py|django-admin|django flush|reset_db|reset_schema",
       "manage.py|django-admin migrate ... zero !--fake|--plan",
       "artisan|sail ... migrate:(fresh|refresh|reset)|db:wipe",
       "console|symfony ... doctrine:(database|schema):drop",

@@ -36,6 +36,9 @@ export const GIT_RULES: readonly Rule[] = [
       "git restore '*.py'",
       "git diff --name-only | xargs git checkout",
       "git stash && git stash pop && git restore .",
+      "git commit -am wip || git reset --hard",
+      "git add src && git reset && git checkout .",
+      "git diff | git apply -R",
     ],
     passes: [
       "git restore docs",
@@ -49,7 +52,7 @@ export const GIT_RULES: readonly Rule[] = [
     id: "git.clean",
     verdict: "ask",
     summary: "git clean that takes untracked work or ignored data",
-    instead: "See what would go with git clean -n, or use git stash -u",
+    instead: "See what would go with git clean -n, and name only what should",
     effects: { clean: async (effect, world) => (await losses()).cleaned(effect, world) },
     stops: ["git clean -fd", "git clean -fX"],
     passes: [
@@ -65,7 +68,7 @@ export const GIT_RULES: readonly Rule[] = [
     summary: "Dropping stashes",
     instead: "Leave it, or use git stash pop",
     effects: { "drop-stash": async (effect, world) => (await losses()).droppedStash(effect, world) },
-    stops: ["git stash drop", "git stash clear"],
+    stops: ["git stash drop", "git stash clear", "git stash pop; git stash drop"],
     passes: ["git stash pop", "git stash apply && git stash drop"],
   },
   {
@@ -79,12 +82,14 @@ export const GIT_RULES: readonly Rule[] = [
       "git branch -f unmerged main",
       "git checkout -B unmerged",
       "git commit -am x && git reset --hard HEAD~",
+      "git push && git branch -D unmerged",
     ],
     passes: [
       "git branch -D merged",
       "git branch -d unmerged",
       "git branch -D missing",
       "git merge unmerged && git branch -D unmerged",
+      "git tag kept unmerged && git branch -D unmerged",
     ],
   },
   {

@@ -4,13 +4,14 @@ import { globRoot } from "../../config/selection.ts";
 import { assigned } from "../../shell/scope.ts";
 import { lstat } from "../../system/files.ts";
 import { claudeFolder, managedFolder, stateFolder } from "../../system/folders.ts";
+import { holdsCovered } from "../../system/glob.ts";
 import { memoized } from "../../system/memoized.ts";
-import { contains, portable } from "../../system/paths.ts";
-import type { Effect } from "../effect.ts";
+import { absolute, contains, portable } from "../../system/paths.ts";
+import type { EffectOf, OnFile } from "../effect.ts";
 import { named, resolved } from "../places.ts";
 import type { Loss, Rule, World } from "../rule.ts";
 
-type Touch = Extract<Effect, { readonly path: string }>;
+type Touch = OnFile | EffectOf<"discard" | "unstage">;
 
 const switchesOf = memoized(({ project }: World): string[] => {
   const folders = [claudeFolder(), ...[project.start, ...project.trees].map((tree) => `${tree}/.claude`)];
@@ -24,17 +25,27 @@ const switchesOf = memoized(({ project }: World): string[] => {
 
 /** The paths that an effect changes: by their own name and through links, or all that `find` matches. */
 function touched(effect: Touch): string[] {
+  if ("pathspecs" in effect) {
+    const changes = effect.kind === "discard" ? !effect.unlessCommit : effect.drop;
+    return changes
+      ? effect.pathspecs.filter((spec) => spec !== ".").map((spec) => resolved(absolute(effect.cwd, spec)))
+      : [];
+  }
+  if (effect.onlyCaches) return [];
   return effect.select?.() ??
     [resolved(effect.path, { follow: false }), ...effect.kind === "write" ? [resolved(effect.path)] : []];
 }
 
 const takesFolders = (effect: Touch) =>
-  effect.kind === "move" || (effect.kind === "delete" && effect.recursive);
+  "pathspecs" in effect || effect.kind === "move" || (effect.kind === "delete" && effect.recursive);
 
 function switched(effect: Touch, world: World): Loss {
-  const hit = (effect.select && !contains(world.project.root, effect.path) ? [] : touched(effect)).find((
-    path,
-  ) =>
+  // Only a deletion in the project is worth a search of the disk.
+  if (
+    "select" in effect && effect.select &&
+    (effect.kind !== "delete" || !contains(world.project.root, effect.path))
+  ) return false;
+  const hit = touched(effect).find((path) =>
     switchesOf(world).some((own) =>
       contains(own, path) || (takesFolders(effect) && contains(path, own) && lstat(own))
     )
@@ -42,14 +53,17 @@ function switched(effect: Touch, world: World): Loss {
   return hit !== undefined && `${named(hit, world.cwd)} decides which hooks run and what they stop`;
 }
 
-async function guarded(effect: Touch, world: World): Promise<Loss> {
+function guarded(effect: Touch, world: World): Loss {
   const globs = world.policy.protected;
   if (globs.length === 0) return false;
-  const { holdsCovered } = await import("../../system/glob.ts");
   const hit = touched(effect).find((path) =>
     holdsCovered(path, { globs, root: globRoot(path, world), deep: takesFolders(effect) })
   );
   return hit !== undefined && `${named(hit, world.cwd)} is protected by Tenter's config`;
+}
+
+function onAnyChange(check: (effect: Touch, world: World) => Loss): Rule["effects"] {
+  return { write: check, delete: check, move: check, link: check, discard: check, unstage: check };
 }
 
 export const SELF_RULES: readonly Rule[] = [
@@ -58,16 +72,22 @@ export const SELF_RULES: readonly Rule[] = [
     verdict: "deny",
     summary: "Changing or deleting a path that config protects",
     instead: "Ask the person to make this change",
-    effects: { write: guarded, delete: guarded, move: guarded },
-    stops: ["rm -r tests", "echo x >> tests/golden/a.txt", "mv tests/golden old"],
-    passes: ["cat tests/golden/a.txt", "rm tests/test_app.py"],
+    effects: onAnyChange(guarded),
+    stops: [
+      "rm -r assets",
+      "echo x >> assets/golden/a.txt",
+      "mv assets/golden old",
+      "git rm -r assets",
+      "find assets -name '*.txt' -exec sed -i s/a/b/ {} +",
+    ],
+    passes: ["cat assets/golden/a.txt", "rm tests/test_app.py", "git rm --cached README.md"],
   },
   {
     id: "self.settings",
     verdict: "ask",
     summary: "Changing Tenter's config, state or binary, or the hook settings",
     instead: "Tell the person what to change, and why",
-    effects: { write: switched, delete: switched, move: switched, permissions: switched },
+    effects: { ...onAnyChange(switched), permissions: switched },
     stops: [
       "echo {} > .claude/settings.json",
       "sed -i s/a/b/ .claude/tenter.jsonc",
