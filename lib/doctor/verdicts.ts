@@ -90,7 +90,8 @@ export const unseenLinter: Recipe = (reading) => {
     Stop: "stop-gate",
   }[reading.registered.event];
   // Exit 2 delivers stderr, and linters print to stdout.
-  const mute = !reading.code.some(({ text }) => /&2|stderr|[dD]ecision|additionalContext/.test(text));
+  const mute = hook !== "commit-gate" &&
+    !reading.code.some(({ text }) => /&2|stderr|[dD]ecision|additionalContext/.test(text));
   const delivers = mayDeliver(reading);
   if (!hook || (delivers && !(mute && reading.code.some(({ text }) => /\|\| *exit 2\b/.test(text))))) {
     return [];
