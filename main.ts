@@ -4,6 +4,9 @@ import { endChildren } from "./lib/system/process.ts";
 import { print } from "./lib/system/stdio.ts";
 import { reasonOf } from "./lib/system/unavailable.ts";
 
+// Nobody is ever shown a stack trace, and capturing one makes each look-up of a missing file ten times dearer.
+Error.stackTraceLimit = 0;
+
 async function main(args: readonly string[]): Promise<number> {
   const isHook = (word: string) => MANIFEST.hooks.some(({ name }) => name === word);
   // Hooks take no flags, and a person who types one's name would wait for an event in vain.

@@ -35,13 +35,13 @@ export interface Share {
 }
 
 /** The real path of the edited file, if it is in the project and the hook's config selects it. */
-export async function editedFile(
+export function editedFile(
   context: Context,
   hook: EditHook | "related-tests",
-): Promise<string | undefined> {
+): string | undefined {
   const path = realPath(absolute(context.cwd, fileCall(context.event).path));
   const selection = { ...sectionOf(context.configs, hook), root: globRoot(path, context) };
-  return treeOf(context.project, path) && await isSelected(path, selection) ? path : undefined;
+  return treeOf(context.project, path) && isSelected(path, selection) ? path : undefined;
 }
 
 /** Runs the pipeline, once per process, and returns a hook's share. */
@@ -63,7 +63,7 @@ export async function fixAndReport(context: Context, hook: EditHook): Promise<Ou
 
 const pipeline = memoized(async (context: Context): Promise<Map<EditHook, Share>> => {
   const hooks = context.active.filter((name): name is EditHook => name in SERVES);
-  const selected = await Promise.all(hooks.map((hook) => editedFile(context, hook)));
+  const selected = hooks.map((hook) => editedFile(context, hook));
   const path = selected.find(Boolean);
   const shares = new Map<EditHook, Share>();
   if (!path) return shares;

@@ -18,12 +18,9 @@ export default async function fileGuard(context: Context): Promise<Outcome[]> {
   // A project's `exclude` would loosen what the person's file sets up.
   const selection = configs.user["file-guard"] ??
     (configs.user["bash-guard"] ? {} : sectionOf(configs, "file-guard"));
-  const effects = [];
-  for (const effect of effectsOf(context)) {
-    if (await isSelected(effect.path, { ...selection, root: globRoot(effect.path, context) })) {
-      effects.push(effect);
-    }
-  }
+  const effects = effectsOf(context).filter(({ path }) =>
+    isSelected(path, { ...selection, root: globRoot(path, context) })
+  );
   const policy = policyOf(configs, "file-guard");
   const [worst] = await judge([{ effects }], { ...context, policy, rules: [...SECRET_RULES, ...SELF_RULES] });
   if (worst?.verdict !== "deny") noteOrigins([{ effects }], context);

@@ -3,6 +3,11 @@ import deno from "../../deno.json" with { type: "json" };
 import type { Manifest } from "../host/hook.ts";
 import { print } from "../system/stdio.ts";
 import type { Command } from "./command.ts";
+import { doctor } from "./doctor.ts";
+import { explain } from "./explain.ts";
+import { install, uninstall } from "./install.ts";
+import { log } from "./log.ts";
+import { testNotify } from "./notify.ts";
 
 interface Entry {
   readonly name: string;
@@ -10,7 +15,7 @@ interface Entry {
   readonly summary: string;
   /** Each flag, with the name of its value if it takes one, and what it does. */
   readonly flags: Readonly<Record<string, string>>;
-  readonly load: () => Promise<Command>;
+  readonly run: Command;
 }
 
 const SCOPES = {
@@ -29,26 +34,26 @@ const COMMANDS: readonly Entry[] = [
       "with NAME": "Add a hook",
       "without NAME": "Leave a hook out",
     },
-    load: async () => (await import("./install.ts")).install,
+    run: install,
   },
   {
     name: "uninstall",
     summary: "Remove the hooks again",
     flags: SCOPES,
-    load: async () => (await import("./install.ts")).uninstall,
+    run: uninstall,
   },
   {
     name: "explain",
     operand: "'COMMAND'",
     summary: "Show how the guard reads and judges a command, without running it",
     flags: { rules: "List the rules instead", powershell: "Read it as PowerShell", json: "For scripts" },
-    load: async () => (await import("./explain.ts")).explain,
+    run: explain,
   },
   {
     name: "doctor",
     summary: "Try every registered handler, and audit all other hooks by reading them",
     flags: { json: "For CI" },
-    load: async () => (await import("./doctor.ts")).doctor,
+    run: doctor,
   },
   {
     name: "log",
@@ -63,13 +68,13 @@ const COMMANDS: readonly Entry[] = [
       "limit N": "The last N entries",
       json: "For scripts",
     },
-    load: async () => (await import("./log.ts")).log,
+    run: log,
   },
   {
     name: "notify",
     summary: "Try the alerts",
     flags: { test: "Send one, and name its route" },
-    load: async () => (await import("./notify.ts")).testNotify,
+    run: testNotify,
   },
 ];
 
@@ -106,7 +111,7 @@ export async function runCommand(args: readonly string[], manifest: Manifest): P
   const values = (flag: string) => [flags[flag] ?? []].flat().map(String);
   const empty = valued.find((flag) => values(flag).includes(""));
   if (empty) throw new Error(`--${empty} needs a value`);
-  return await (await entry.load())({ operands, manifest, has: (flag) => flags[flag] === true, values });
+  return await entry.run({ operands, manifest, has: (flag) => flags[flag] === true, values });
 }
 
 function help(manifest: Manifest, only?: Entry): string {

@@ -1,4 +1,5 @@
 import { type Project, treeOf } from "../project/project.ts";
+import { covered } from "../system/glob.ts";
 import { below } from "../system/paths.ts";
 import type { Configs } from "./config.ts";
 
@@ -9,12 +10,9 @@ export function globRoot(path: string, { configs, project }: { configs: Configs;
 }
 
 /** Whether a hook's `include` and `exclude` select a path. */
-export async function isSelected(
+export function isSelected(
   path: string,
-  { include, exclude, root }: { include?: readonly string[]; exclude?: readonly string[]; root: string },
-): Promise<boolean> {
-  if (!include && !exclude) return true;
-  const { covered } = await import("../system/glob.ts");
-  return (!include || covered(path, { globs: include, root })) &&
-    !covered(path, { globs: exclude ?? [], root });
+  { include, exclude = [], root }: { include?: readonly string[]; exclude?: readonly string[]; root: string },
+): boolean {
+  return (!include || covered(path, { globs: include, root })) && !covered(path, { globs: exclude, root });
 }

@@ -1,6 +1,7 @@
 import { isBroken, loadConfigs } from "../config/config.ts";
 import { isIgnored, statusOf } from "../git/git.ts";
 import { incomingOf } from "../git/repository.ts";
+import type { Step } from "../guard/effect.ts";
 import { named, placeOf } from "../guard/places.ts";
 import type { Context } from "../host/hook.ts";
 import { everyTime, type Outcome, unchecked } from "../host/outcome.ts";
@@ -14,14 +15,31 @@ import { capped } from "../system/text.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import { isEmpty } from "../tools/toolset.ts";
 import { type Changes, changesOf } from "./changes.ts";
-import { type Commit, contentsOf, pendingRemovals, pendingWrites } from "./commit.ts";
+import { type Commit, commitsIn, contentsOf, pendingRemovals, pendingWrites } from "./commit.ts";
 import { testCommit } from "./commit_tests.ts";
 import { gateTools, inspect, linesOf, type Problem, rulesOf } from "./inspect.ts";
 
 const NOTHING_RAN = "No part of the command ran, its git add included.";
 
-/** Checks one commit, and refuses it, asks about it, or says what was not checked. */
-export async function checkCommit(commit: Commit, outer: Context): Promise<Outcome[]> {
+/** Checks the commits of a command, and refuses, asks, or says what was not checked. */
+export async function checkCommits(steps: readonly Step[], context: Context): Promise<Outcome[]> {
+  const outcomes: Outcome[] = [];
+  for (const commit of commitsIn(steps)) {
+    outcomes.push(
+      ...await checkCommit(commit, context).catch((error) => [everyTime(unchecked("the commit", error))]),
+    );
+    const { bypass } = commit.last;
+    if (bypass) {
+      outcomes.push({
+        kind: "notice",
+        text: `Claude used ${bypass} to skip git's own hooks. Tenter's checks still apply.`,
+      });
+    }
+  }
+  return outcomes;
+}
+
+async function checkCommit(commit: Commit, outer: Context): Promise<Outcome[]> {
   const { repository, cwd } = commit;
   if (!repository) {
     if (!isKnown(cwd)) throw new Unavailable("The folder that it is made in cannot be worked out");

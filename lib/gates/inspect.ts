@@ -35,7 +35,7 @@ export async function gateTools(
   path: string,
   { context, gate }: { context: Context; gate: Gate },
 ): Promise<Toolset> {
-  const selected = await isSelected(path, {
+  const selected = isSelected(path, {
     ...sectionOf(context.configs, gate),
     root: globRoot(path, context),
   });

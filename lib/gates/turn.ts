@@ -31,12 +31,17 @@ interface Edited {
 }
 
 /** The changed files of one working tree. */
-export interface TreeChanges {
+interface TreeChanges {
   readonly root: string;
   readonly commits: readonly string[];
   readonly candidates: readonly Candidate[];
   /** Changed, with no earlier text to compare with. */
   readonly unknown: readonly string[];
+}
+
+export interface TurnChanges {
+  readonly trees: readonly TreeChanges[];
+  readonly edited: ReadonlyMap<string, Edited>;
 }
 
 /** Whether a file's name is that of a linter's or formatter's settings. */
@@ -90,13 +95,9 @@ export function noteEdit(state: State, { path, before }: Edited): void {
   if (turn) state.claim([`edited ${turn}`, path], { path, before: isSecret(path) ? undefined : before });
 }
 
-export function editedIn(state: State, turn: Turn): Edited[] {
-  return state.all(`edited ${turn.id}`);
-}
-
 /** The files that differ both from the start of the turn and from HEAD, in each working tree that Claude was in. */
-export async function changesSince(turn: Turn, { cwd, project, state }: Context): Promise<TreeChanges[]> {
-  const edited = new Map(editedIn(state, turn).map((edit) => [edit.path, edit]));
+export async function changesSince(turn: Turn, { cwd, project, state }: Context): Promise<TurnChanges> {
+  const edited = new Map(state.all<Edited>(`edited ${turn.id}`).map((edit) => [edit.path, edit]));
   const rootOf = (path: string) => (turn.fault ? undefined : rootIn(project, path));
   const byRoot = Map.groupBy(edited.values(), ({ path }) => rootOf(parentOf(path)));
   const loose = (byRoot.get(undefined) ?? []).map((edit) => ({ ...edit, deleted: !lstat(edit.path) }));
@@ -130,5 +131,5 @@ export async function changesSince(turn: Turn, { cwd, project, state }: Context)
     ) => commit !== undefined);
     trees.push({ root, commits, candidates, unknown });
   }
-  return trees.filter(({ candidates, unknown }) => candidates.length + unknown.length > 0);
+  return { trees: trees.filter(({ candidates, unknown }) => candidates.length + unknown.length > 0), edited };
 }

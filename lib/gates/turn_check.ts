@@ -7,15 +7,15 @@ import { suitesFor } from "../suites/detect.ts";
 import { configured, runSuites } from "../suites/suite.ts";
 import { shown } from "../system/paths.ts";
 import { isEmpty } from "../tools/toolset.ts";
-import { type Candidate, changesOf } from "./changes.ts";
+import { changesOf } from "./changes.ts";
 import { gateTools, inspect, type Inspection, inspectRuns, labelOf } from "./inspect.ts";
-import type { TreeChanges } from "./turn.ts";
+import type { TurnChanges } from "./turn.ts";
 import { summaryOf } from "./turn_summary.ts";
 
-/** Lints and tests what a turn changed. `settled` are edits that git has or ignores by now, and only count in the summary. */
+/** Lints and tests what a turn changed. */
 export async function checkTurn(
-  trees: readonly TreeChanges[],
-  { context, settled }: { context: Context; settled: readonly Candidate[] },
+  { trees, edited }: TurnChanges,
+  context: Context,
 ): Promise<Inspection & { summary?: string }> {
   const scope = { context, gate: "stop-gate" } as const;
   const { test, checks = [], timeoutSeconds } = sectionOf(context.configs, "stop-gate");
@@ -51,6 +51,11 @@ export async function checkTurn(
   }
 
   const { root } = context.project;
+  // Edits that git has or ignores by now count only in the summary.
+  const open = new Set(
+    trees.flatMap(({ candidates, unknown }) => [...candidates.map(({ path }) => path), ...unknown]),
+  );
+  const settled = [...edited.values()].filter(({ path, before }) => !open.has(path) && before !== undefined);
   changes.push(...(await changesOf(settled, { root, commits: [] })).changed);
   return {
     problems: found.flatMap(({ problems }) => problems),

@@ -6,7 +6,7 @@ import { memoized } from "../system/memoized.ts";
 import { commandLine, oneLine } from "../system/text.ts";
 import type { Effect } from "./effect.ts";
 import { noteOrigin } from "./origins.ts";
-import { matchesPattern, programsOf } from "./patterns.ts";
+import { isFor, matchesPattern } from "./patterns.ts";
 import { placeOf, resolved } from "./places.ts";
 import { matchesOwnRule, STRICTNESS } from "./policy.ts";
 import type { Loss, Rule, World } from "./rule.ts";
@@ -53,7 +53,7 @@ export async function judge(
   };
   const patternsFor = memoized((program: string) =>
     rules.flatMap((rule) =>
-      (rule.commands ?? []).filter((pattern) => programsOf(pattern).includes(program)).map((pattern) => ({
+      (rule.commands ?? []).filter((pattern) => isFor(pattern, program)).map((pattern) => ({
         rule,
         pattern,
       }))

@@ -6,9 +6,9 @@ import { isRehearsal } from "./options.ts";
 
 const fits = (word: string, arg: string) => new RegExp(`^(?:${word})$`).test(arg);
 
-/** The programs that a pattern is for. */
-export function programsOf(pattern: string): string[] {
-  return pattern.split(" ")[0].split("|");
+/** Whether a pattern is about a program. */
+export function isFor(pattern: string, program: string): boolean {
+  return pattern.includes(program) && pattern.split(" ")[0].split("|").includes(program);
 }
 
 /** Whether a call of one of its programs matches a pattern. */

@@ -4,8 +4,9 @@ import { DOWNLOADED, isKnown, REMOTE, UNKNOWN } from "../shell/markers.ts";
 import { asBash } from "../shell/powershell.ts";
 import { type Call, pathOf } from "../shell/scope.ts";
 import { readShell, type Runner } from "../shell/shell.ts";
+import { memoized } from "../system/memoized.ts";
 import { words } from "../system/text.ts";
-import type { Effect, Step } from "./effect.ts";
+import type { Effect, Program, Step } from "./effect.ts";
 import { createLedger } from "./ledger.ts";
 import { isRehearsal } from "./options.ts";
 import { CMDLET_PROGRAMS } from "./programs/cmdlets.ts";
@@ -30,10 +31,9 @@ const TABLES = [
   CMDLET_PROGRAMS,
 ];
 
-const PROGRAMS = new Map(
-  TABLES.flatMap((table) => Object.entries(table)).flatMap(([names, row]) =>
-    words(names).map((name) => [name, row])
-  ),
+const rowFor = memoized((program: string) =>
+  TABLES.flatMap(Object.entries).find(([names]) => names.includes(program) && words(names).includes(program))
+    ?.[1] as Program | undefined
 );
 
 /** Every call that a command line may make, in order, with its effects. */
@@ -48,7 +48,7 @@ export function trace(
     const effects: Effect[] = [];
     steps.push({ call, effects });
     const ownScript = call.file.includes("/") && ledger.written(pathOf(call.scope, call.file)) !== undefined;
-    const results = ((!ownScript && PROGRAMS.get(call.program)) || unlisted)(call, ledger);
+    const results = ((!ownScript && rowFor(call.program)) || unlisted)(call, ledger);
     // Flags after an interpreter's code are the code's own.
     const rehearsal = results.length > 0 && !call.args.some((arg) => /^-[ce]$/.test(arg)) &&
       isRehearsal(call.args);

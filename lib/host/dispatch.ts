@@ -68,11 +68,12 @@ async function runHooks(
   { due, seconds }: { due: readonly HookEntry[]; seconds: number },
 ): Promise<Outcome[]> {
   // Past its own timeout the client discards a hook's answer, so Tenter gives up first and says why.
-  const deadline = setDeadline(Math.floor(seconds * 0.9));
+  setDeadline(Math.floor(seconds * 0.9));
   const outcomes: Outcome[] = [];
   for (const hook of due.filter(({ name }) => context.active.includes(name))) {
-    const run = hook.load().then(({ default: handle }) => handle(context, outcomes));
-    const own = await Promise.race([run, deadline]).catch((error) => failed(hook, error));
+    const own = await hook.load().then(({ default: handle }) => handle(context, outcomes)).catch((error) =>
+      failed(hook, error)
+    );
     for (
       const outcome of [
         ...(hook.failure === "silent"

@@ -19,7 +19,14 @@ export function projectAt(folder: string): Project {
   const dotfiles = repository && repository.root !== start &&
     contains(repository.root, realPath(homeFolder()));
   if (!repository || dotfiles) return { start, root: start, trees: [start] };
-  return { start, root: repository.root, trees: worktreesOf(repository).sort((a, b) => b.length - a.length) };
+  let trees: string[] | undefined;
+  return {
+    start,
+    root: repository.root,
+    get trees() {
+      return trees ??= worktreesOf(repository).sort((a, b) => b.length - a.length);
+    },
+  };
 }
 
 /** The project's working tree that holds a real path; undefined outside the project. */

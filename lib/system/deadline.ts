@@ -1,16 +1,16 @@
+// The time by which this process must have answered. It needs no timer: every wait is for a child, whose own
+// deadline is capped by this one, and every long loop checks it.
 import { Unavailable } from "./unavailable.ts";
 
 let deadline = { at: Infinity, seconds: 0 };
 
-const late = () => new Unavailable(`It did not finish in ${deadline.seconds} s`, "timeout");
-
-/** Gives this process a deadline. The promise rejects when it passes. */
-export function setDeadline(seconds: number): Promise<never> {
+export function setDeadline(seconds: number): void {
   deadline = { at: Date.now() + seconds * 1000, seconds };
-  return new Promise((_, reject) => setTimeout(() => reject(late()), seconds * 1000));
 }
 
-/** Throws once the deadline has passed. A loop that never waits must call this, since no timer can interrupt it. */
-export function checkTime(): void {
-  if (Date.now() > deadline.at) throw late();
+/** Throws once the deadline has passed, and otherwise returns the seconds that are left. */
+export function checkTime(): number {
+  const left = (deadline.at - Date.now()) / 1000;
+  if (left <= 0) throw new Unavailable(`It did not finish in ${deadline.seconds} s`, "timeout");
+  return left;
 }

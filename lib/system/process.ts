@@ -1,4 +1,5 @@
 import { basename } from "@std/path/posix";
+import { checkTime } from "./deadline.ts";
 import { realPath } from "./files.ts";
 import { PLATFORM, portable } from "./paths.ts";
 import { endTrees } from "./process_tree.ts";
@@ -45,7 +46,8 @@ let orphansLikely = false;
 
 /** The one way to run a program: from an argument list, with closed stdin and a deadline. */
 export async function run(argv: readonly string[], options: RunOptions = {}): Promise<Result> {
-  const { seconds = 10, unruly = false } = options;
+  const { unruly = false } = options;
+  const seconds = Math.min(options.seconds ?? 10, checkTime());
   const name = basename(argv[0]);
   const child = spawn(argv, options);
   running.add(child.pid);

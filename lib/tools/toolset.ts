@@ -36,7 +36,7 @@ export async function toolsetOf(
   const linters = uses.filter(({ tool }) => tool.lint);
   const root = globRoot(path, scope);
   for (const { include, command } of sectionOf(scope.configs, "format").formatters ?? []) {
-    if (!await isSelected(path, { include, root })) continue;
+    if (!isSelected(path, { include, root })) continue;
     return {
       linters,
       formatter: { tool: customTool(command), folder: root, program: command[0], configured: true },
