@@ -4,9 +4,6 @@ import { endChildren } from "./lib/system/process.ts";
 import { print } from "./lib/system/stdio.ts";
 import { reasonOf } from "./lib/system/unavailable.ts";
 
-// Nobody is ever shown a stack trace, and capturing one makes each look-up of a missing file ten times dearer.
-Error.stackTraceLimit = 0;
-
 async function main(args: readonly string[]): Promise<number> {
   const isHook = (word: string) => MANIFEST.hooks.some(({ name }) => name === word);
   // Hooks take no flags, and a person who types one's name would wait for an event in vain.
@@ -20,9 +17,8 @@ async function main(args: readonly string[]): Promise<number> {
   return code;
 }
 
-const code = await main(Deno.args).catch((error) => {
-  print(`tenter: ${reasonOf(error)}`, Deno.stderr);
-  return 1;
+// No top-level await: the chunks that load later import from this one, and would wait for it forever.
+main(Deno.args).catch((error) => (print(`tenter: ${reasonOf(error)}`, Deno.stderr), 1)).then((code) => {
+  endChildren();
+  Deno.exit(code);
 });
-endChildren();
-Deno.exit(code);

@@ -3,23 +3,28 @@ import { standardOr } from "./offline/route.ts";
 import { offlineRuntime } from "./offline/runtime.ts";
 import { CACHE, EXE, exists, must, ROOT } from "./workspace.ts";
 
-/** Everything that Tenter may do. The network is not among it. */
-export const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-run", "--allow-sys"];
+/** How the runtime is set up. The network is not among the permissions. */
+export const RUNTIME_FLAGS = [
+  ...["read", "write", "env", "run", "sys"].map((permission) => `--allow-${permission}`),
+  // V8's young generation would otherwise grow to 48 MB on a large input.
+  "--v8-flags=--max-semi-space-size=2",
+];
 
 /** Bundles a program so that each hook loads only its own code, and returns the entry file. */
 export function bundle(source = "main.ts"): string {
   const name = source.replace(/^.*\/|\.ts$/g, "");
-  const folder = `${CACHE}/bundles/${name}`;
-  if (exists(folder)) Deno.removeSync(folder, { recursive: true });
-  // The browser platform picks packages' ES modules, which need no `node:` import (6 ms at start-up).
+  const [chunks, folder] = [`${CACHE}/chunks/${name}`, `${CACHE}/bundles/${name}`];
+  for (const old of [chunks, folder].filter(exists)) Deno.removeSync(old, { recursive: true });
+  // The browser platform picks packages' ES modules, which can be tree-shaken and import nothing from Node.
   const flags = ["--minify", "--code-splitting", "--platform=browser", ...importFlags()];
-  must([Deno.execPath(), "bundle", ...flags, "--outdir", folder, source]);
+  must([Deno.execPath(), "bundle", ...flags, "--outdir", chunks, source]);
+  must([Deno.execPath(), "run", "-A", "scripts/merge_chunks.ts", `${chunks}/${name}.js`, folder]);
   return `${folder}/${name}.js`;
 }
 
 /** Compiles a bundle into one executable. Another `target` than the host needs the standard route. */
 export function compile(entry: string, { output, target }: { output: string; target?: string }): string {
-  const args = ["compile", "--no-check", "--no-config", ...PERMISSIONS, "--output", output];
+  const args = ["compile", "--no-check", "--no-config", ...RUNTIME_FLAGS, "--output", output];
   const standard = () => must([Deno.execPath(), ...args, ...(target ? ["--target", target] : []), entry]);
   const offline = () => {
     if (target) throw new Error(`The runtime for ${target} cannot be downloaded`);

@@ -1,6 +1,6 @@
 // A throwaway project and home folder in which Tenter can be run as Claude Code runs it.
 // The tests, the demo and the benchmark share it.
-import { PERMISSIONS } from "./compile.ts";
+import { RUNTIME_FLAGS } from "./compile.ts";
 import { nodeModules, pythonFolder, ruffFolder } from "./tools.ts";
 import { CACHE, EXE, exists, must, ROOT } from "./workspace.ts";
 
@@ -11,7 +11,7 @@ export const BUNDLE = [
   Deno.execPath(),
   "run",
   "--no-config",
-  ...PERMISSIONS,
+  ...RUNTIME_FLAGS,
   `${CACHE}/bundles/main/main.js`,
 ];
 

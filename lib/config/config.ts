@@ -1,8 +1,6 @@
 import type { Project } from "../project/project.ts";
 import { findUp, stat } from "../system/files.ts";
 import { claudeFolder, homeFolder } from "../system/folders.ts";
-import { readExactly } from "../system/replace_file.ts";
-import { reasonOf } from "../system/unavailable.ts";
 import type { Problem } from "./parse.ts";
 import type { Config } from "./schema.ts";
 
@@ -21,7 +19,9 @@ export interface Configs {
 
 /** The paths of the two config files, whether or not they exist. */
 export function configFiles({ start, root }: Project): { user: string; project?: string; root: string } {
-  const candidates = [`${claudeFolder()}/tenter.jsonc`, `${homeFolder()}/.claude/tenter.jsonc`];
+  const candidates = [...new Set([claudeFolder(), `${homeFolder()}/.claude`])].map((folder) =>
+    `${folder}/tenter.jsonc`
+  );
   const user = candidates.find(stat) ?? candidates[0];
   const folder = findUp(start, (folder) => stat(`${folder}/.claude/tenter.jsonc`) && folder, root) ?? root;
   const project = `${folder}/.claude/tenter.jsonc`;
@@ -42,13 +42,7 @@ export async function loadConfigs(project: Project): Promise<Configs> {
 
 async function load(path: string | undefined): Promise<{ config: Config; problems: Problem[] }> {
   if (!path || !stat(path)) return { config: {}, problems: [] };
-  const { parseConfig } = await import("./parse.ts");
-  try {
-    const { config, problems } = await parseConfig(readExactly(path).replace(/^\ufeff/, ""));
-    return { config, problems: problems.map((p) => ({ ...p, message: `${path}: ${p.message}` })) };
-  } catch (error) {
-    return { config: {}, problems: [{ message: `${path}: ${reasonOf(error)}` }] };
-  }
+  return await (await import("./parse.ts")).readConfig(path);
 }
 
 /** One hook's settings: the project's keys over the person's. */

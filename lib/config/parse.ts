@@ -1,5 +1,6 @@
 import { parse } from "@std/jsonc";
 import type * as z from "zod/mini";
+import { readExactly } from "../system/replace_file.ts";
 import { reasonOf } from "../system/unavailable.ts";
 import { CONFIG, type Config } from "./schema.ts";
 
@@ -7,6 +8,19 @@ import { CONFIG, type Config } from "./schema.ts";
 export interface Problem {
   readonly section?: string;
   readonly message: string;
+}
+
+/** Reads a config file. Each problem names it. */
+export async function readConfig(path: string): Promise<{ config: Config; problems: Problem[] }> {
+  try {
+    const { config, problems } = await parseConfig(readExactly(path).replace(/^\ufeff/, ""));
+    return {
+      config,
+      problems: problems.map((problem) => ({ ...problem, message: `${path}: ${problem.message}` })),
+    };
+  } catch (error) {
+    return { config: {}, problems: [{ message: `${path}: ${reasonOf(error)}` }] };
+  }
 }
 
 /** Reads a config file's text. A key with a mistake is left out, and the others still count. */

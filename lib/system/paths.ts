@@ -25,6 +25,8 @@ export function isAbsolute(path: string, os: Platform = PLATFORM): boolean {
 export function absolute(base: string, path: string, os: Platform = PLATFORM): string {
   const given = portable(path, os);
   const joined = isAbsolute(given, os) ? given : `${base.replace(/\/$/, "")}/${given}`;
+  // Most paths are in normal form already, and this is called for thousands.
+  if (!/\/\.{0,2}(\/|$)/.test(joined)) return joined;
   const volume = volumeOf(joined, os);
   return volume + normalize(joined.slice(volume.length) || "/").replace(/(?<=.)\/$/, "");
 }

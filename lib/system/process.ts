@@ -26,7 +26,7 @@ export interface Result {
 
 const MAX_OUTPUT_MB = 64;
 const TAIL_BYTES = 1 << 20;
-const PIPE_GRACE_MS = 250;
+const PIPE_GRACE_MS = 100;
 
 /** Variables that would colour a tool's output, divert it, or point git at another repository. */
 const UNSET = [
@@ -61,22 +61,24 @@ export async function run(argv: readonly string[], options: RunOptions = {}): Pr
   const { promise: stopped, reject: stop } = Promise.withResolvers<never>();
   const flooded = () => stop(new Unavailable(`${name} printed more than ${MAX_OUTPUT_MB} MB`));
   const [out, err] = [child.stdout, child.stderr].map((pipe) => collect(pipe, unruly ? undefined : flooded));
-  const overran = () => stop(new Unavailable(`${name} did not finish in ${Math.ceil(seconds)} s`, "timeout"));
-  let timer = setTimeout(overran, seconds * 1000);
+  after(seconds * 1000).then(() =>
+    stop(new Unavailable(`${name} did not finish in ${Math.ceil(seconds)} s`, "timeout"))
+  );
   try {
     const { code, signal } = await Promise.race([child.status, stopped]);
     running.delete(child.pid);
-    clearTimeout(timer);
-    // An orphan can hold the pipes open long after the program has ended.
-    const grace = new Promise((resolve) => (timer = setTimeout(resolve, PIPE_GRACE_MS, "held")));
-    if (await Promise.race([Promise.all([out.done, err.done]), grace, stopped]) === "held") {
+    // An orphan can hold the pipes open long after the program has ended. One quiet spell may only mean that
+    // this process was busy, so it takes two in a row to give up on more output.
+    const closed = Promise.all([out.done, err.done]);
+    for (let quiet = 0, seen = -1; !await Promise.race([closed, after(PIPE_GRACE_MS), stopped]);) {
       orphansLikely = true;
+      [quiet, seen] = [seen === out.reads() + err.reads() ? quiet + 1 : 0, out.reads() + err.reads()];
+      if (quiet === 2) break;
     }
     if (signal && !unruly) throw new Unavailable(`${name} was ended by ${signal}`);
     const bytes = out.bytes();
     return { name, code, bytes, stdout: decode(bytes), stderr: decode(err.bytes()) };
   } finally {
-    clearTimeout(timer);
     if (running.delete(child.pid)) {
       orphansLikely = true;
       endTrees([child.pid]);
@@ -127,6 +129,13 @@ function spawn([name, ...rest]: readonly string[], { cwd, env, input }: RunOptio
   }
 }
 
+/** `setTimeout` would load Node's timers on Deno 2.9, which takes 3.5 ms. */
+function after(ms: number): Promise<void> {
+  return new Promise((resolve) =>
+    AbortSignal.timeout(Math.ceil(ms)).addEventListener("abort", () => resolve())
+  );
+}
+
 function prepare(): void {
   started = true;
   for (const name of UNSET) Deno.env.delete(name);
@@ -138,12 +147,16 @@ function prepare(): void {
 }
 
 /** Gathers what a pipe delivers. Without `flooded`, only the tail is kept. */
-function collect(pipe: ReadableStream<Uint8Array>, flooded?: () => void) {
+function collect(
+  pipe: ReadableStream<Uint8Array>,
+  flooded?: () => void,
+): { done: Promise<void>; bytes(): Uint8Array; reads(): number } {
   const chunks: Uint8Array[] = [];
-  let size = 0;
+  let [size, reads] = [0, 0];
   const done = (async () => {
     for await (const chunk of pipe) {
       chunks.push(chunk);
+      reads++;
       size += chunk.length;
       while (!flooded && size - chunks[0].length > TAIL_BYTES) size -= chunks.shift()!.length;
       if (size > MAX_OUTPUT_MB << 20) return flooded?.();
@@ -154,7 +167,7 @@ function collect(pipe: ReadableStream<Uint8Array>, flooded?: () => void) {
     chunks.reduce((offset, chunk) => (all.set(chunk, offset), offset + chunk.length), 0);
     return all;
   };
-  return { done, bytes };
+  return { done, bytes, reads: () => reads };
 }
 
 function decode(bytes: Uint8Array): string {

@@ -1,6 +1,6 @@
 import { stat } from "./files.ts";
 import { ENVIRONMENT } from "./folders.ts";
-import { absolute, isAbsolute, PLATFORM } from "./paths.ts";
+import { absolute, isAbsolute, PLATFORM, portable } from "./paths.ts";
 
 /** The file names that a program may have. */
 export function programNames(name: string, os = PLATFORM): string[] {
@@ -11,17 +11,19 @@ export function programNames(name: string, os = PLATFORM): string[] {
 /** The absolute folders on PATH. A relative one would run whatever a project has there. */
 export function searchPath(env = ENVIRONMENT, os = PLATFORM): string[] {
   const folders = (env("PATH") ?? "").split(os === "windows" ? ";" : ":");
-  return folders.filter((folder) => isAbsolute(folder, os)).map((folder) => absolute("/", folder, os));
+  return folders.filter((folder) => isAbsolute(folder, os)).map((folder) => portable(folder, os));
 }
 
 /** The path of a program in the first of `folders` that has it. */
 export function which(name: string, folders: readonly string[] = searchPath()): string | undefined {
-  return folders.flatMap((folder) => programNames(name).map((file) => absolute(folder, file))).find(
-    (path) => {
-      const info = stat(path);
-      return info?.isFile && (PLATFORM === "windows" || (info.mode! & 0o111) !== 0);
-    },
-  );
+  for (const folder of folders) {
+    for (const file of programNames(name)) {
+      const info = stat(isAbsolute(file) ? file : `${folder}/${file}`);
+      if (info?.isFile && (PLATFORM === "windows" || (info.mode! & 0o111) !== 0)) {
+        return absolute(folder, file);
+      }
+    }
+  }
 }
 
 /** How to start an argument list. A Windows `.cmd` shim runs only in cmd.exe, which must not read the arguments. */

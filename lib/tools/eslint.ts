@@ -16,16 +16,6 @@ const SCRIPT = `async (api) => {
   return async ({ path, text }) => (await eslint.lintText(text, { filePath: path, warnIgnored: false }))[0]?.messages ?? [];
 }`;
 
-const number = () => z.optional(z.nullable(z.number()));
-const MESSAGES = z.array(z.object({
-  ruleId: z.nullable(z.string()),
-  message: z.string(),
-  line: number(),
-  column: number(),
-  endLine: number(),
-  fatal: z.optional(z.boolean()),
-}));
-
 const locate = nodePackage("eslint");
 
 export const eslint: Tool = {
@@ -40,7 +30,15 @@ export const eslint: Tool = {
   },
 
   async lint(sources, use) {
-    const answers = await callPackage(sources, { use, script: SCRIPT, answer: MESSAGES });
+    const number = z.optional(z.nullable(z.number()));
+    const place = { line: number, column: number, endLine: number };
+    const message = z.object({
+      ...place,
+      ruleId: z.nullable(z.string()),
+      message: z.string(),
+      fatal: z.optional(z.boolean()),
+    });
+    const answers = await callPackage(sources, { use, script: SCRIPT, answer: z.array(message) });
     return answers.map((messages) =>
       // Sources always have LF endings, whatever their files have.
       messages.filter(({ ruleId, message }) => !ruleId?.endsWith("linebreak-style") && !message.includes("␍"))

@@ -4,6 +4,8 @@ import { oneLine } from "../system/text.ts";
 import { attempt, Unavailable } from "../system/unavailable.ts";
 import type { Source, Use } from "./tool.ts";
 
+const SMALL_JOB = 100_000;
+
 /** A tool's program; throws if it is not installed. */
 export function programOf({ tool, program }: Use): string {
   if (program) return program;
@@ -42,8 +44,10 @@ export async function callPackage<T>(
   })().catch((error) => { console.error(error.message); process.exit(2); })`;
   const input = JSON.stringify({ folder: programOf(use), sources });
   const seconds = secondsFor(sources.length) * (use.tool.lint ? 3 : 1);
+  // For a small job, Node spends more on optimising than it wins back. Loading certificates takes another 30 ms.
+  const argv = ["node", ...input.length < SMALL_JOB ? ["--no-opt"] : [], "-e", main];
   const result = {
-    ...await run(["node", "-e", main], { cwd: use.folder, input, seconds }),
+    ...await run(argv, { cwd: use.folder, input, seconds, env: { NODE_EXTRA_CA_CERTS: "" } }),
     name: use.tool.name,
   };
   const lastLine = result.stdout.slice(result.stdout.lastIndexOf("\n") + 1);

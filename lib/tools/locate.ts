@@ -25,9 +25,8 @@ export function nearest(path: string, test: (folder: string) => boolean): string
 
 /** Whether a folder's pyproject.toml has the table `[tool.NAME]` or one below it. */
 export function pyprojectHas(folder: string, name: string): boolean {
-  return new RegExp(String.raw`^[ \t]*\[? *tool\.(${name})\b`, "m").test(
-    configText(`${folder}/pyproject.toml`),
-  );
+  const text = configText(`${folder}/pyproject.toml`);
+  return text !== "" && new RegExp(String.raw`^[ \t]*\[? *tool\.(${name})\b`, "m").test(text);
 }
 
 interface PackageJson {
@@ -58,7 +57,7 @@ export function programFolders(environment: string, os = PLATFORM): string[] {
 
 /** A program in a virtual environment that lies directly in `folder`. */
 export function inEnvironmentAt(folder: string, name: string): string | undefined {
-  const present = VIRTUAL_ENVIRONMENTS.map((venv) => absolute(folder, venv)).filter((venv) => stat(venv));
+  const present = VIRTUAL_ENVIRONMENTS.map((venv) => `${folder}/${venv}`).filter((venv) => stat(venv));
   return which(name, present.flatMap((venv) => programFolders(venv)));
 }
 

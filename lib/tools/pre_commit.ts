@@ -36,7 +36,8 @@ const configIn = memoized(async (folder: string) => {
 
 /** Whether a folder's pre-commit config runs a hook whose id matches. It is quick, since it parses no YAML. */
 export function preCommitRuns(folder: string, id: string): boolean {
-  return new RegExp(String.raw`^[^#\n]*\bid: *["']?(${id})["']? *(#|,|\}|\r?$)`, "m").test(textIn(folder));
+  return textIn(folder) !== "" &&
+    new RegExp(String.raw`^[^#\n]*\bid: *["']?(${id})["']? *(#|,|\}|\r?$)`, "m").test(textIn(folder));
 }
 
 /** A Python regular expression in verbose form, as an ordinary one. */

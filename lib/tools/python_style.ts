@@ -1,3 +1,4 @@
+import { memoized } from "../system/memoized.ts";
 import { configText, nearest, pyprojectHas } from "./locate.ts";
 import { preCommitRuns } from "./pre_commit.ts";
 
@@ -18,8 +19,8 @@ const SIGNS: readonly (readonly [formatter: string, shows: (folder: string) => b
 ];
 
 /** The formatter that a project names for a Python file, and the folder where it does so. */
-export function pythonFormatter(path: string): { name: string; folder: string } | undefined {
+export const pythonFormatter = memoized((path: string): { name: string; folder: string } | undefined => {
   const signIn = (folder: string) => SIGNS.find(([, shows]) => shows(folder));
   const folder = nearest(path, (folder) => signIn(folder) !== undefined);
   return folder ? { name: signIn(folder)![0], folder } : undefined;
-}
+});

@@ -37,20 +37,25 @@ const FORMAT = ["format", "--force-exclude", "--no-cache"];
 const PRE_COMMIT = "ruff(-check|-format)?";
 const DOES_NOT_PARSE = "Failed to parse";
 
-const place = z.object({ row: z.number(), column: z.number() });
-const span = { location: place, end_location: place };
-const DIAGNOSTICS = z.array(z.object({
-  ...span,
-  filename: z.string(),
-  cell: z.nullable(z.number()),
-  code: z.nullable(z.string()),
-  name: z.optional(z.string()),
-  message: z.string(),
-  fix: z.nullable(
-    z.object({ applicability: z.string(), edits: z.array(z.object({ ...span, content: z.string() })) }),
-  ),
-}));
-type Diagnostic = z.infer<typeof DIAGNOSTICS>[number];
+/** Built on demand: a clean file's answer is `[]`, and the schema would cost it most of a millisecond. */
+function diagnosticsSchema() {
+  const place = z.object({ row: z.number(), column: z.number() });
+  const span = { location: place, end_location: place };
+  const fix = z.object({
+    applicability: z.string(),
+    edits: z.array(z.object({ ...span, content: z.string() })),
+  });
+  return z.array(z.object({
+    ...span,
+    filename: z.string(),
+    cell: z.nullable(z.number()),
+    code: z.nullable(z.string()),
+    name: z.optional(z.string()),
+    message: z.string(),
+    fix: z.nullable(fix),
+  }));
+}
+type Diagnostic = z.infer<ReturnType<typeof diagnosticsSchema>>[number];
 
 const locate = pythonProgram("ruff");
 
@@ -67,7 +72,6 @@ export const ruff: Tool = {
   formatCommand: ["format"],
 
   use(path) {
-    if (!/\.(py|pyi|ipynb)$/.test(path)) return undefined;
     const start = parentOf(path);
     const [program, config] = [locate(start), configFolder(start)];
     if (config) return { folder: config, program, configured: true };
@@ -157,7 +161,7 @@ async function formatOne(source: Source, options: { use: Use; args: readonly str
 
 function diagnosticsIn(result: Result): Diagnostic[] {
   if (result.code > 1) throw failure(result);
-  const diagnostics = parsed(result, DIAGNOSTICS);
+  const diagnostics = result.stdout.trim() === "[]" ? [] : parsed(result, diagnosticsSchema());
   const unreadable = diagnostics.find(({ code }) => code === "E902");
   if (unreadable) throw new Unavailable(unreadable.message);
   return diagnostics;

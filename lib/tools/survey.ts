@@ -6,7 +6,7 @@ import { parentOf, shown } from "../system/paths.ts";
 import { run } from "../system/process.ts";
 import { packageJson } from "./locate.ts";
 import type { Use } from "./tool.ts";
-import { TOOLS, toolsetOf } from "./toolset.ts";
+import { toolsetOf } from "./toolset.ts";
 
 /** A tool, and the files of the project that it serves. */
 export interface Service {
@@ -43,7 +43,8 @@ export async function survey(scope: { project: Project; configs: Configs }): Pro
 }
 
 async function versionOf({ tool, program }: Use): Promise<string | undefined> {
-  if (!program || !TOOLS.includes(tool)) return undefined;
+  // A formatter from config is not run just to ask it.
+  if (!program || !(tool.lint ?? tool.formatCommand)) return undefined;
   const printed = async () => (await run([program, "--version"]).catch(() => undefined))?.stdout;
   return packageJson(program).version ?? /\d+\.\d+\.\w+/.exec(await printed() ?? "")?.[0];
 }

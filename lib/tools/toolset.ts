@@ -2,17 +2,16 @@ import { type Configs, sectionOf } from "../config/config.ts";
 import { globRoot, isSelected } from "../config/selection.ts";
 import type { Project } from "../project/project.ts";
 import { memoized } from "../system/memoized.ts";
-import { biome } from "./biome.ts";
 import { black } from "./black.ts";
 import { customFormatter } from "./custom.ts";
-import { eslint } from "./eslint.ts";
 import { preCommitFlags } from "./pre_commit.ts";
-import { prettier } from "./prettier.ts";
 import { ruff } from "./ruff.ts";
 import type { Tool, Use } from "./tool.ts";
 
-/** Every tool. Where two could format a file, the earlier one does. */
-export const TOOLS: readonly Tool[] = [ruff, black, biome, prettier, eslint];
+const PYTHON_TOOLS: readonly Tool[] = [ruff, black];
+
+// A Python edit does not pay for loading these.
+const webTools = memoized(async (_: void) => (await import("./web.ts")).WEB_TOOLS);
 
 /** The tools that serve one file. */
 export interface Toolset {
@@ -28,7 +27,7 @@ export async function toolsetOf(
   scope: { configs: Configs; project: Project },
 ): Promise<Toolset> {
   const uses: Use[] = [];
-  for (const tool of TOOLS) {
+  for (const tool of /\.(py|pyi|ipynb)$/.test(path) ? PYTHON_TOOLS : await webTools()) {
     const use = tool.use(path);
     const flags = use?.preCommit ? await preCommitFlags(path, use.preCommit) : [];
     if (use && flags) uses.push({ ...use, tool, flags: [...use.flags ?? [], ...flags] });

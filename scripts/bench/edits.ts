@@ -1,5 +1,6 @@
 import { BINARY, PROMPT, type Sandbox } from "../sandbox.ts";
 import { condaProgram } from "../tools.ts";
+import { must, succeeds } from "../workspace.ts";
 import { compare, type Contender } from "./measure.ts";
 import { EMPTY, onCurrentDeno, pythonModule, realScript, staged } from "./stage.ts";
 
@@ -31,10 +32,14 @@ export function python(): Promise<void> {
     box.commit({ "ruff.toml": "" });
     await box.hook("stop-gate", PROMPT);
     const argv = handler("PostToolUse", "ruff-fix-report");
-    const script = {
-      name: "jq and three ruff calls",
-      argv: ["bash", "-c", SCRIPT, condaProgram("jq") ?? "jq"],
-    };
+    // jq 1.7 starts much sooner than 1.6, so the machine's own is the baseline and 1.7 is shown beside it.
+    const [script, ...others] = [succeeds(["jq", "--version"]) && "jq", condaProgram("jq")].filter((jq) =>
+      typeof jq === "string"
+    )
+      .map((jq) => ({
+        name: `script: ${must([jq, "--version"]).trim()} and three ruff calls`,
+        argv: ["bash", "-c", SCRIPT, jq],
+      }));
     const [clean, untidy] = [
       (round: number) => `\nLIMIT = ${round}\n`,
       (round: number) => `\nLIMIT=f'{"a"}'+f'${round}'\n`,
@@ -50,6 +55,7 @@ export function python(): Promise<void> {
         { name: "post-edit handler on Deno 2.9", argv: onCurrentDeno(argv), prepare: edit(clean) },
         { name: "ruff-fix-report alone", argv: [BINARY, "ruff-fix-report"], prepare: edit(clean) },
         { name: "ruff-check alone", argv: [BINARY, "ruff-check"], prepare: edit(clean) },
+        ...others.map((other) => ({ ...other, prepare: edit(clean) })),
         EMPTY,
       ],
     });
@@ -89,17 +95,24 @@ export async function typescript(): Promise<void> {
       box.commit({ ...config, "package.json": "{}", "app.ts": realScript() });
       const npx = ["npx", "--offline", tool, ...args, "app.ts"];
       await box.run(npx);
+      const base = box.read("app.ts");
       const prepare = appends(box, {
         path: "app.ts",
-        base: box.read("app.ts"),
+        base,
         line: (round) => `export const limit={a:${round}}\n`,
+      });
+      const clean = appends(box, {
+        path: "app.ts",
+        base,
+        line: (round) => `export const limit = ${round};\n`,
       });
       await compare(`A TypeScript edit with ${tool}, 500 lines`, {
         box,
         rounds: 15,
         contenders: [
-          { name: "post-edit handler", argv: handler("PostToolUse", "format"), prepare },
           { name: `npx ${tool} ${args.join(" ")}`, argv: npx, prepare, prints: /app\.ts|Checked/ },
+          { name: "post-edit handler, a clean edit", argv: handler("PostToolUse", "format"), prepare: clean },
+          { name: "post-edit handler, something to format", argv: handler("PostToolUse", "format"), prepare },
         ],
       });
     });

@@ -2,4 +2,3 @@
 import { readStdin } from "../../lib/system/stdio.ts";
 
 JSON.parse(readStdin());
-Deno.exit(0);

@@ -53,7 +53,12 @@ export function guards(): Promise<void> {
           name: "cc-safety-net 2.4.5",
           argv: ["node", peerGuard(), "hook", "--coding-cli"],
           prepare: harmless,
-          against: "bash-guard, harmless",
+        },
+        {
+          name: "bash-guard, harmless, again",
+          argv: bash,
+          prepare: harmless,
+          against: "cc-safety-net 2.4.5",
         },
         EMPTY_CURRENT,
         {
