@@ -25,6 +25,9 @@ export async function guard(
 
 /** A message for each rule id that config names and no rule has. */
 export function unknownRules(configs: Configs): string[] {
+  if (![configs.user, configs.project].some((config) => config["bash-guard"] ?? config["file-guard"])) {
+    return [];
+  }
   const policies = [policyOf(configs, "bash-guard"), policyOf(configs, "file-guard")];
   const known = [...RULES, ...policies[0].custom].map(({ id = "custom" }) => id);
   const unknown = new Set(policies.flatMap(({ named }) => named).filter((id) => !known.includes(id)));

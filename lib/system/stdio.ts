@@ -4,18 +4,18 @@ const MAX_INPUT_MB = 64;
 
 /** Reads standard input to its end. The synchronous call starts 2 ms sooner than the stream. */
 export function readStdin(): string {
-  const decoder = new TextDecoder();
-  const buffer = new Uint8Array(1 << 16);
-  let text = "";
-  let total = 0;
-  for (let size; (size = Deno.stdin.readSync(buffer)) !== null;) {
+  let [buffer, total] = [new Uint8Array(1 << 16), 0];
+  for (let size; (size = Deno.stdin.readSync(buffer.subarray(total))) !== null;) {
     total += size;
     if (total > MAX_INPUT_MB << 20) {
       throw new Unavailable(`The event is over the limit of ${MAX_INPUT_MB} MB`);
     }
-    text += decoder.decode(buffer.subarray(0, size), { stream: true });
+    if (total < buffer.length) continue;
+    const full = buffer;
+    buffer = new Uint8Array(total * 4);
+    buffer.set(full);
   }
-  return text;
+  return new TextDecoder().decode(buffer.subarray(0, total));
 }
 
 /** Writes text and a newline. `writeSync` may take only part of what it is given. */
