@@ -1,12 +1,11 @@
-import { trace } from "../lib/guard/trace.ts";
+import { stepsOf } from "../lib/guard/programs/programs.ts";
 import { shellCall } from "../lib/host/event.ts";
 import type { Context } from "../lib/host/hook.ts";
 import type { Outcome } from "../lib/host/outcome.ts";
 
 /** Refuses a commit that has new lint findings, drift, conflict markers, a secret or a failing test. */
 export default async function commitGate(context: Context): Promise<Outcome[]> {
-  const { command, dialect } = shellCall(context.event);
-  const steps = trace(command, { cwd: context.cwd, dialect });
+  const steps = stepsOf({ ...shellCall(context.event), cwd: context.cwd });
   if (!steps.some(({ effects }) => effects.some(({ kind }) => kind === "commit"))) return [];
 
   return await (await import("../lib/gates/commit_check.ts")).checkCommits(steps, context);

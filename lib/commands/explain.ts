@@ -1,6 +1,6 @@
 import { loadConfigs } from "../config/config.ts";
 import type { Effect } from "../guard/effect.ts";
-import { guard } from "../guard/guard.ts";
+import { examine } from "../guard/guard.ts";
 import { policyOf } from "../guard/policy.ts";
 import { RULES } from "../guard/rules/rules.ts";
 import { readable } from "../shell/markers.ts";
@@ -38,10 +38,11 @@ export async function explain({ operands: [command], has }: Request): Promise<nu
   if (command === undefined) throw new Error("Give a command in quotes, or --rules");
 
   const world = { cwd: realPath(portable(Deno.cwd())), project, configs, state: stateOf(undefined) };
-  const { steps, findings } = await guard(
-    { command, dialect: has("powershell") ? "powershell" : "bash" },
-    world,
-  );
+  const { steps, findings } = await examine({
+    text: command,
+    dialect: has("powershell") ? "powershell" : "bash",
+    cwd: world.cwd,
+  }, world);
   const verdict = findings[0]?.verdict ?? "pass";
   const commands = steps.map(({ call, effects }) => ({
     argv: [call.file, ...call.args],

@@ -1,5 +1,5 @@
 // Reads someone else's hook, and the scripts that it names. Nothing of it is run.
-import { trace } from "../guard/trace.ts";
+import { stepsOf } from "../guard/programs/programs.ts";
 import type { Project } from "../project/project.ts";
 import type { Registered } from "../settings/files.ts";
 import { isKnown } from "../shell/markers.ts";
@@ -55,7 +55,7 @@ export type Recipe = (reading: Reading, ours: readonly string[]) => Fault[];
 
 function callsOf(text: string): Call[] {
   const steps = attempt(() =>
-    trace(`CLAUDE_PROJECT_DIR='${PROJECT_DIR}'\n${text}`, { cwd: ANY_CWD, dialect: "bash" })
+    stepsOf({ text: `CLAUDE_PROJECT_DIR='${PROJECT_DIR}'\n${text}`, cwd: ANY_CWD, dialect: "bash" })
   );
   return steps?.map(({ call }) => call) ?? [];
 }

@@ -13,9 +13,9 @@ export interface Repository {
 
 const repositoryAt = memoized((root: string): Repository | undefined => {
   const dotGit = `${root}/.git`;
-  const info = stat(dotGit);
-  if (!info) return undefined;
-  const pointer = info.isFile ? /^gitdir: (.+?)\s*$/m.exec(textOf(dotGit) ?? "")?.[1] : ".git";
+  // In a linked worktree or a submodule, .git is a file that points to the real folder.
+  if (stat(`${dotGit}/HEAD`)) return { root, gitDir: dotGit, commonDir: realPath(dotGit) };
+  const pointer = /^gitdir: (.+?)\s*$/m.exec(textOf(dotGit) ?? "")?.[1];
   const gitDir = pointer && realPath(absolute(root, pointer));
   if (!gitDir || !stat(`${gitDir}/HEAD`)) return undefined;
   return { root, gitDir, commonDir: absolute(gitDir, textOf(`${gitDir}/commondir`)?.trim() ?? ".") };

@@ -75,8 +75,6 @@ export async function judge(
     for (const effect of effects) {
       if (findings.length >= MAX_FINDINGS && findings.some(({ verdict }) => verdict === "deny")) break;
       checkTime();
-      // Nearly every command has one of these.
-      if (effect.kind === "write" && /^\/dev\/(null|std\w+|tty)$/.test(effect.path)) continue;
       for (const rule of rules) {
         const check = rule.effects?.[effect.kind] as
           | ((effect: Effect, world: World, call?: Call) => Loss | Promise<Loss>)

@@ -1,46 +1,33 @@
 // A command line as a list of calls and their effects, with a picture of the disk as the command changes it.
 import type { Flow } from "../shell/builtins.ts";
 import { DOWNLOADED, isKnown, REMOTE, UNKNOWN } from "../shell/markers.ts";
-import { asBash } from "../shell/powershell.ts";
 import { type Call, pathOf } from "../shell/scope.ts";
 import { readShell, type Runner } from "../shell/shell.ts";
 import { memoized } from "../system/memoized.ts";
 import { words } from "../system/text.ts";
-import type { Effect, Program, Step } from "./effect.ts";
+import { Unavailable } from "../system/unavailable.ts";
+import type { Effect, Programs, Step } from "./effect.ts";
 import { createLedger } from "./ledger.ts";
 import { isRehearsal } from "./options.ts";
-import { CMDLET_PROGRAMS } from "./programs/cmdlets.ts";
-import { DATABASE_PROGRAMS } from "./programs/databases.ts";
-import { FILE_PROGRAMS } from "./programs/files.ts";
-import { FIND_PROGRAMS } from "./programs/find.ts";
-import { GIT_PROGRAMS } from "./programs/git.ts";
-import { INTERPRETER_PROGRAMS } from "./programs/interpreters.ts";
-import { REMOTE_PROGRAMS } from "./programs/remote.ts";
-import { TEXT_PROGRAMS } from "./programs/text.ts";
-import { unlisted, WRAPPER_PROGRAMS } from "./programs/wrappers.ts";
+import { unlisted } from "./programs/wrappers.ts";
 
-const TABLES = [
-  FILE_PROGRAMS,
-  TEXT_PROGRAMS,
-  FIND_PROGRAMS,
-  WRAPPER_PROGRAMS,
-  REMOTE_PROGRAMS,
-  GIT_PROGRAMS,
-  DATABASE_PROGRAMS,
-  INTERPRETER_PROGRAMS,
-  CMDLET_PROGRAMS,
-];
+const MAX_COMMAND_MB = 16;
 
-const rowFor = memoized((program: string) =>
-  TABLES.flatMap(Object.entries).find(([names]) => names.includes(program) && words(names).includes(program))
-    ?.[1] as Program | undefined
-);
+export interface Command {
+  readonly text: string;
+  readonly dialect: "bash" | "powershell";
+  readonly cwd: string;
+}
 
-/** Every call that a command line may make, in order, with its effects. */
-export function trace(
-  command: string,
-  { cwd, dialect }: { cwd: string; dialect: "bash" | "powershell" },
-): Step[] {
+/** The calls that shell text may make, in order, with the effects that `tables` know of. */
+export function trace({ text, cwd }: Pick<Command, "text" | "cwd">, tables: readonly Programs[]): Step[] {
+  if (text.length > MAX_COMMAND_MB << 20) {
+    throw new Unavailable(`The command is over the limit of ${MAX_COMMAND_MB} MB`);
+  }
+  const rows = tables.flatMap((table) => Object.entries(table));
+  const rowFor = memoized((program: string) =>
+    rows.find(([names]) => names.includes(program) && words(names).includes(program))?.[1]
+  );
   const steps: Step[] = [];
   const ledger = createLedger();
 
@@ -64,7 +51,7 @@ export function trace(
           : runner.script(result.text, options);
         if (result.shared) flow = ended;
       } else {
-        if (!rehearsal) { for (const effect of ledger.record(result)) effects.push(effect); }
+        for (const effect of rehearsal ? [] : ledger.record(result)) effects.push(effect);
         continue;
       }
       printed = true;
@@ -73,7 +60,7 @@ export function trace(
     return flow;
   }
 
-  readShell(dialect === "powershell" ? asBash(command) : command, {
+  readShell(text, {
     cwd,
     machine: {
       execute,

@@ -28,11 +28,11 @@ export function commonFields(event: Event): { conversation?: string; cwd?: strin
 }
 
 /** A call of Bash, Monitor or PowerShell. A Monitor that watches a socket has no command. */
-export function shellCall(event: Event): { command: string; dialect: "bash" | "powershell" } {
+export function shellCall(event: Event): { text: string; dialect: "bash" | "powershell" } {
   const { tool_name } = read(event, { tool_name: z.string() });
   const command = tool_name === "Monitor" ? z.optional(z.string()) : z.string();
   const { tool_input } = read(event, { tool_input: z.object({ command }) });
-  return { command: tool_input.command ?? "", dialect: tool_name === "PowerShell" ? "powershell" : "bash" };
+  return { text: tool_input.command ?? "", dialect: tool_name === "PowerShell" ? "powershell" : "bash" };
 }
 
 /** A call of Read, Edit, Write or NotebookEdit. */

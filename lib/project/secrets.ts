@@ -1,4 +1,4 @@
-import { stat } from "../system/files.ts";
+import { realPath, stat } from "../system/files.ts";
 import { glob } from "../system/glob.ts";
 
 /** Samples, and files that only share a secret's name. */
@@ -37,7 +37,8 @@ export function isProductionEnv(path: string): boolean {
 /** Whether a path names a file that holds keys or passwords. */
 export function isSecret(path: string): boolean {
   const name = path.toLowerCase();
-  return isEnvFile(path) || (SECRETS.some((pattern) => pattern.test(name)) && !HARMLESS.test(name));
+  if (HARMLESS.test(name)) return false;
+  return isEnvFile(path) || SECRETS.some((pattern) => pattern.test(name));
 }
 
 /** The usual names of secret files that a search pattern asks for. One that takes ordinary files too asks for none. */
@@ -60,9 +61,12 @@ export function secretsMatching(pattern: string): string[] {
     : [...usual.filter(matches), ...isSecret(`/${name}`) && !/[*{]/.test(name) ? [name] : []];
 }
 
-/** Whether a path names a folder that exists to hold secrets. */
-export function isSecretFolder(path: string): boolean {
-  return /\/(\.ssh|\.aws|\.gnupg|\.kube|\.azure|\.config\/(gcloud|gh))$/i.test(path);
+/** Whether a path, or what it links to, is a secret or a folder that exists to hold them. */
+export function isSecretOrLink(path: string): boolean {
+  const folder = /\/(\.ssh|\.aws|\.gnupg|\.kube|\.azure|\.config\/(gcloud|gh))$/i;
+  return [...new Set([path, stat(path) ? realPath(path) : path])].some((name) =>
+    isSecret(name) || folder.test(name)
+  );
 }
 
 /** Whether text holds a private key, whatever its file is called. */

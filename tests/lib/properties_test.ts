@@ -5,7 +5,7 @@ import { parseConfig } from "../../lib/config/parse.ts";
 import { auditStructure } from "../../lib/doctor/structure.ts";
 import { savedForm, textFrom } from "../../lib/edits/change.ts";
 import { patched, patchesOf } from "../../lib/edits/diff.ts";
-import { trace } from "../../lib/guard/trace.ts";
+import { stepsOf } from "../../lib/guard/programs/programs.ts";
 import { defaultHooks, entriesFor } from "../../lib/settings/entries.ts";
 import { emptyContainers, registered, unregistered } from "../../lib/settings/registration.ts";
 import { summaryOf } from "../../lib/suites/summary.ts";
@@ -106,9 +106,9 @@ test("no text crashes the shell, PowerShell or one-liner readers", (box) =>
       `${start} ${commandLine(start === "find" ? text.split(" ") : [text])} | xargs cat`
     );
     for (const command of [text, ...inline]) {
-      assert.ok(Array.isArray(trace(command, { cwd: box.root, dialect: "bash" })));
+      assert.ok(Array.isArray(stepsOf({ text: command, cwd: box.root, dialect: "bash" })));
     }
-    assert.ok(Array.isArray(trace(text, { cwd: box.root, dialect: "powershell" })));
+    assert.ok(Array.isArray(stepsOf({ text, cwd: box.root, dialect: "powershell" })));
   }));
 
 Deno.test("no value crashes the config, settings or test-output readers", () => {

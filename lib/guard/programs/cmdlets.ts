@@ -1,6 +1,6 @@
-// PowerShell's cmdlets, and the cmd commands that are their aliases.
+// PowerShell and cmd, and their own commands.
 import { DOWNLOADED } from "../../shell/markers.ts";
-import { asBash } from "../../shell/powershell.ts";
+import { asBash, cmdAsBash } from "../../shell/powershell.ts";
 import { type Call, pathOf } from "../../shell/scope.ts";
 import type { Program, Programs } from "../effect.ts";
 import { ACTION } from "../selection.ts";
@@ -66,6 +66,19 @@ const write: Program = (call) => {
 };
 
 export const CMDLET_PROGRAMS: Programs = {
+  "powershell pwsh"({ args, stdin }) {
+    const at = args.findIndex((arg) => /^-c(o(m(m(a(nd?)?)?)?)?)?$/i.test(arg));
+    const text = at >= 0 ? args.slice(at + 1).join(" ") : args.findLast((arg) => arg.includes(" ")) ?? stdin;
+    return [{ kind: "script", text: asBash(text) }];
+  },
+  cmd({ args }) {
+    const rest = args.slice(args.findIndex((arg) => /^\/+[ck]$/i.test(arg)) + 1);
+    const text = rest.length === 1
+      ? rest[0]
+      : rest.map((arg) => (arg.includes(" ") ? `"${arg}"` : arg)).join(" ");
+    return [{ kind: "script", text: cmdAsBash(text) }];
+  },
+
   "remove-item"(call) {
     const { piped, named, has } = parametersOf(call);
     // cmd's `del /s *.py` looks in every folder below.

@@ -1,7 +1,7 @@
 // Programs that delete, write, copy and move files.
 import { basename } from "@std/path/posix";
 import { REMOTE } from "../../shell/markers.ts";
-import { type Call, pathOf } from "../../shell/scope.ts";
+import { pathOf } from "../../shell/scope.ts";
 import { temporaryFolders } from "../../system/folders.ts";
 import { parentOf } from "../../system/paths.ts";
 import type { Effect, Program, Programs } from "../effect.ts";
@@ -9,28 +9,6 @@ import { optionsOf } from "../options.ts";
 import { copies, deletes, prints, reads, writes } from "./build.ts";
 
 const REMOTE_OPERAND = /^[^/]{2,}:/;
-
-/** The files that calls were given, to tell whether one of them is also where their output goes. */
-function inputsOf(calls: readonly Call[]): string[] {
-  const readers = calls.filter(({ program }) => !/^(echo|printf|git|ls|>>?)$/.test(program)).slice(-50);
-  return readers.flatMap(({ args, scope }) =>
-    args.slice(-50).filter((arg) => arg.length < 1000).map((arg) => pathOf(scope, arg))
-  );
-}
-
-const redirect: Program = (call) => {
-  const [during, before] = [inputsOf(call.writers!.during), inputsOf(call.writers!.before)];
-  const path = pathOf(call.scope, call.args[0]);
-  const empties = call.stdin.trim() === "" || during.includes(path);
-  const how = call.program === ">>"
-    ? "append"
-    : empties
-    ? "empty"
-    : before.includes(path)
-    ? "edit"
-    : "replace";
-  return writes(call, call.args, { how, text: call.stdin, from: [...during, ...before] });
-};
 
 const copy: Program = (call, disk) => {
   const options = optionsOf(call.args, { valued: "t target-directory S suffix m mode o owner g group" });
@@ -121,8 +99,6 @@ const mktemp: Program = (call) => {
 };
 
 export const FILE_PROGRAMS: Programs = {
-  "> >>": redirect,
-
   "rm grm srm unlink"(call) {
     const options = optionsOf(call.args);
     return deletes(call, options.operands, { recursive: options.has("r R recursive") });

@@ -5,7 +5,7 @@ import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
 import { type Call, pathIn, pathOf, valuesOf } from "../../shell/scope.ts";
 import { entriesOf, realPath } from "../../system/files.ts";
 import { attempt } from "../../system/unavailable.ts";
-import type { Control, Disk, Program, Programs } from "../effect.ts";
+import type { Control, Disk, Effect, Program, Programs } from "../effect.ts";
 import { optionsOf } from "../options.ts";
 import { prints, reads, writes } from "./build.ts";
 
@@ -22,6 +22,29 @@ export function contentOf(call: Call, { files, disk }: { files: readonly string[
   return { kind: "print", text: files.length > 0 ? texts.join("") : call.stdin };
 }
 
+/** The files that calls were given, to tell whether one of them is also where their output goes. */
+function inputsOf(calls: readonly Call[]): string[] {
+  const readers = calls.filter(({ program }) => !/^(echo|printf|git|ls|>>?)$/.test(program)).slice(-50);
+  return readers.flatMap(({ args, scope }) =>
+    args.slice(-50).filter((arg) => arg.length < 1000).map((arg) => pathOf(scope, arg))
+  );
+}
+
+const redirect: Program = (call) => {
+  if (/^\/dev\/(null|std\w+|tty)$/.test(call.args[0])) return [];
+  const [during, before] = [inputsOf(call.writers!.during), inputsOf(call.writers!.before)];
+  const path = pathOf(call.scope, call.args[0]);
+  const empties = call.stdin.trim() === "" || during.includes(path);
+  const how = call.program === ">>"
+    ? "append"
+    : empties
+    ? "empty"
+    : before.includes(path)
+    ? "edit"
+    : "replace";
+  return writes(call, call.args, { how, text: call.stdin, from: [...during, ...before] });
+};
+
 function unescaped(text: string): string {
   return text.replace(
     /\\([nt0\\])/g,
@@ -29,7 +52,15 @@ function unescaped(text: string): string {
   );
 }
 
-const printf: Program = ({ args }) => {
+/** Printing the variables that a file has just set, all of them or the telling ones, is reading that file. */
+export function showsSourced({ program, args, text, scope: { sourced } }: Call): Effect[] {
+  if (!sourced) return [];
+  const telling = /(\$\{?|printenv )\w*(KEY|SECRET|TOKEN|PASS|URL)\w*\b(?!:[+0])/.test(text);
+  return telling || (args.length === 0 && program.endsWith("env")) ? [{ kind: "read", path: sourced }] : [];
+}
+
+const printf: Program = (call) => {
+  const { args } = call;
   const [format = "", ...values] = args[0] === "--" ? args.slice(1) : args;
   let text = "";
   let next = 0;
@@ -37,7 +68,7 @@ const printf: Program = ({ args }) => {
     /%[-+ #\d.]*[a-z%]/g,
     (match) => (match === "%%" ? "%" : values[next++] ?? ""),
   ); while (next > 0 && next < values.length);
-  return [{ kind: "print", text }];
+  return [...showsSourced(call), { kind: "print", text }];
 };
 
 /** A program whose first operand is its script or pattern, unless one of the flags in `scripts` gives that. */
@@ -136,6 +167,7 @@ export const TEXT_PROGRAMS: Programs = {
       contentOf(call, { files: [file], disk }),
     ];
   },
+  "> >>": redirect,
   "cat zcat"(call, disk) {
     const files = optionsOf(call.args).operands;
     return [...reads(call, files), contentOf(call, { files, disk })];
@@ -191,9 +223,11 @@ export const TEXT_PROGRAMS: Programs = {
     return verb < 0 ? [] : reads(call, operands.slice(verb + 1, -1));
   },
 
-  echo({ args }) {
+  printenv: showsSourced,
+  echo(call) {
+    const { args } = call;
     const text = args.slice(/^-[neE]+$/.test(args[0]) ? 1 : 0).join(" ");
-    return [prints(/^-\w*e/.test(args[0]) ? unescaped(text) : text)];
+    return [...showsSourced(call), prints(/^-\w*e/.test(args[0]) ? unescaped(text) : text)];
   },
   printf,
   ": true false cd pushd popd test [ set unset export local declare sleep": () => [prints()],

@@ -1,10 +1,10 @@
 // Programs that start another command: wrappers, package runners and shells.
 import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
-import { asBash, cmdAsBash } from "../../shell/powershell.ts";
 import { bound, type Call, pathIn, pathOf, type Scope } from "../../shell/scope.ts";
 import type { Control, Disk, Program, Programs } from "../effect.ts";
 import { optionsOf } from "../options.ts";
 import { prints } from "./build.ts";
+import { showsSourced } from "./text.ts";
 
 interface Wrapper {
   /** Its flags that take a value. */
@@ -110,11 +110,11 @@ export const WRAPPER_PROGRAMS: Programs = {
     const dashes = call.args.indexOf("--");
     return [dashes < 0 ? { kind: "script", text } : { kind: "run", argv: call.args.slice(dashes + 1) }];
   },
-  env: (call, disk) =>
-    wrapper({ valued: "u unset", folder: "C chdir", script: "S split-string" })({
-      ...call,
-      args: call.args.filter((arg, index) => index > 0 || arg !== "-"),
-    }, disk),
+  env(call, disk) {
+    const args = call.args[0] === "-" ? call.args.slice(1) : call.args;
+    const row = wrapper({ valued: "u unset", folder: "C chdir", script: "S split-string" });
+    return args.length === 0 ? showsSourced(call) : row({ ...call, args }, disk);
+  },
   "command builtin"({ args }) {
     const options = optionsOf(args, { leading: true });
     if (options.has("v V")) return [prints(`/usr/bin/${options.operands[0]}`)];
@@ -172,16 +172,4 @@ export const WRAPPER_PROGRAMS: Programs = {
   trap: (
     { args, scope },
   ) => [{ kind: "script", text: optionsOf(args).operands[0] ?? "", scope: { ...scope, opaque: true } }],
-  "powershell pwsh"({ args, stdin }) {
-    const at = args.findIndex((arg) => /^-c(o(m(m(a(nd?)?)?)?)?)?$/i.test(arg));
-    const text = at >= 0 ? args.slice(at + 1).join(" ") : args.findLast((arg) => arg.includes(" ")) ?? stdin;
-    return [{ kind: "script", text: asBash(text) }];
-  },
-  cmd({ args }) {
-    const rest = args.slice(args.findIndex((arg) => /^\/+[ck]$/i.test(arg)) + 1);
-    const text = rest.length === 1
-      ? rest[0]
-      : rest.map((arg) => (arg.includes(" ") ? `"${arg}"` : arg)).join(" ");
-    return [{ kind: "script", text: cmdAsBash(text) }];
-  },
 };

@@ -1,5 +1,5 @@
 import { treeOf } from "../../project/project.ts";
-import { isEnvFile, isProductionEnv, isSecret, isSecretFolder } from "../../project/secrets.ts";
+import { isEnvFile, isProductionEnv, isSecret, isSecretOrLink } from "../../project/secrets.ts";
 import { isKnown } from "../../shell/markers.ts";
 import { lstat } from "../../system/files.ts";
 import { below } from "../../system/paths.ts";
@@ -10,11 +10,6 @@ import type { Loss, Rule, World } from "../rule.ts";
 
 /** A person may fill in the secrets of a file that Claude made, so it is Claude's only while it is this new. */
 const OWN_FOR_MS = 120_000;
-
-/** Whether a path is of some kind under its own name, or under that of what it links to. */
-function isOrLinksTo(path: string, test: (path: string) => boolean): boolean {
-  return test(path) || test(resolved(path));
-}
 
 /** Whether a copy goes to a new env file in the project that git will ignore. */
 async function staysPrivate({ path, to }: EffectOf<"read">, { project, earlier }: World): Promise<boolean> {
@@ -44,7 +39,8 @@ function changed(effect: EffectOf<"write"> | EffectOf<"delete">, { state, projec
 }
 
 function production({ path }: { path: string }, { cwd, project }: World): Loss {
-  const applies = isOrLinksTo(path, isProductionEnv) && placeOf(resolved(path), project) !== "temporary";
+  const applies = [path, resolved(path)].some(isProductionEnv) &&
+    placeOf(resolved(path), project) !== "temporary";
   return applies && `${named(path, cwd)} configures a live system`;
 }
 
@@ -59,17 +55,10 @@ export const SECRET_RULES: readonly Rule[] = [
         // `export $(cat .env | xargs)` loads the file as `source` does, and shows nothing of it.
         const loaded = /^(export|eval|env)$/.test(call?.capturedBy ?? "") && isEnvFile(effect.path);
         if (loaded || effect.fresh) return false;
-        const secret = isOrLinksTo(effect.path, (path) => isSecret(path) || isSecretFolder(path));
+        const secret = isSecretOrLink(effect.path);
         return secret && !await staysPrivate(effect, world) &&
           `${named(effect.path, world.cwd)} holds secrets`;
       },
-    },
-    call({ program, args, text, scope: { sourced } }) {
-      const shows = args.length === 0
-        ? /^(env|printenv|set)$/.test(program)
-        : /^(echo|printf|printenv)$/.test(program) &&
-          /(\$\{?|printenv )\w*(KEY|SECRET|TOKEN|PASS|URL)\w*\b(?!:[+0])/.test(text);
-      return shows && sourced !== undefined && isSecret(sourced) && "it prints secrets that were just loaded";
     },
     stops: [
       "cat .env",

@@ -1,0 +1,27 @@
+import { asBash } from "../../shell/powershell.ts";
+import type { Step } from "../effect.ts";
+import { EVERYDAY_TABLES } from "../everyday.ts";
+import { type Command, trace } from "../trace.ts";
+import { CMDLET_PROGRAMS } from "./cmdlets.ts";
+import { DATABASE_PROGRAMS } from "./databases.ts";
+import { FILE_PROGRAMS } from "./files.ts";
+import { FIND_PROGRAMS } from "./find.ts";
+import { INTERPRETER_PROGRAMS } from "./interpreters.ts";
+import { REMOTE_PROGRAMS } from "./remote.ts";
+
+export const OTHER_TABLES = [
+  FILE_PROGRAMS,
+  FIND_PROGRAMS,
+  REMOTE_PROGRAMS,
+  DATABASE_PROGRAMS,
+  INTERPRETER_PROGRAMS,
+  CMDLET_PROGRAMS,
+];
+
+/** Every call that a command may make, in order, with its effects. */
+export function stepsOf({ text, dialect, cwd }: Command): Step[] {
+  return trace({ text: dialect === "powershell" ? asBash(text) : text, cwd }, [
+    ...EVERYDAY_TABLES,
+    ...OTHER_TABLES,
+  ]);
+}
