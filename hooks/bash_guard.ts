@@ -1,14 +1,14 @@
 import { isEveryday } from "../lib/guard/everyday.ts";
-import { shellCall } from "../lib/host/event.ts";
+import { peek } from "../lib/host/envelope.ts";
 import type { Context } from "../lib/host/hook.ts";
 import type { Outcome } from "../lib/host/outcome.ts";
 
 /** Stops shell commands that would destroy work or leak a secret. */
 export default async function bashGuard(context: Context): Promise<Outcome[]> {
   const { event, cwd, configs: { user, project } } = context;
-  const command = { ...shellCall(event), cwd };
   // Config can add rules about anything.
   const configured = [user, project].some((config) => config["bash-guard"] ?? config["file-guard"]);
-  if (!configured && isEveryday(command)) return [];
-  return await (await import("../lib/guard/guard.ts")).guard(command, context);
+  const text = event.tool_name === "Bash" && !configured && peek(event.tool_input, "command");
+  if (text && isEveryday({ text, cwd })) return [];
+  return await (await import("../lib/guard/guard.ts")).guardCommand(context);
 }

@@ -1,44 +1,13 @@
-import { sectionOf } from "../lib/config/config.ts";
-import { globRoot, isSelected } from "../lib/config/selection.ts";
-import type { OnFile } from "../lib/guard/effect.ts";
-import { judge, noteOrigins, refusal } from "../lib/guard/judge.ts";
-import { policyOf } from "../lib/guard/policy.ts";
-import { SECRET_RULES } from "../lib/guard/rules/secrets.ts";
-import { SELF_RULES } from "../lib/guard/rules/self.ts";
-import { fileCall, grepCall } from "../lib/host/event.ts";
+import { peek } from "../lib/host/envelope.ts";
 import type { Context } from "../lib/host/hook.ts";
 import type { Outcome } from "../lib/host/outcome.ts";
-import { secretsMatching } from "../lib/project/secrets.ts";
-import { homeFolder } from "../lib/system/folders.ts";
-import { absolute } from "../lib/system/paths.ts";
+import { isSecretOrLink } from "../lib/project/secrets.ts";
+import { absolute, isAbsolute } from "../lib/system/paths.ts";
 
-/** Applies the secret and self-protection rules to Claude's file tools. */
+/** Keeps Claude's file tools away from secrets, protected paths and the hook settings. */
 export default async function fileGuard(context: Context): Promise<Outcome[]> {
-  const { configs } = context;
-  // A project's `exclude` would loosen what the person's file sets up.
-  const selection = configs.user["file-guard"] ??
-    (configs.user["bash-guard"] ? {} : sectionOf(configs, "file-guard"));
-  const effects = effectsOf(context).filter(({ path }) =>
-    isSelected(path, { ...selection, root: globRoot(path, context) })
-  );
-  const policy = policyOf(configs, "file-guard");
-  const [worst] = await judge([{ effects }], { ...context, policy, rules: [...SECRET_RULES, ...SELF_RULES] });
-  if (worst?.verdict !== "deny") noteOrigins([{ effects }], context);
-  return worst ? [refusal(worst, { chained: false })] : [];
-}
-
-function effectsOf({ event, cwd }: Context): OnFile[] {
-  const at = (path: string) => absolute(cwd, path.replace(/^~(?=\/|$)/, homeFolder()));
-  if (event.tool_name === "Grep") {
-    const { path, glob } = grepCall(event);
-    // A glob that asks for `.env*` or `*.key` is as good as naming the file.
-    const asked = glob?.split(/\s+/).flatMap(secretsMatching);
-    return [".", ...asked ?? []].map((name) => ({ kind: "read", path: absolute(at(path ?? "."), name) }));
-  }
-  const { tool, path } = fileCall(event);
-  return [
-    tool === "Read"
-      ? { kind: "read", path: at(path) }
-      : { kind: "write", path: at(path), how: tool === "Write" ? "replace" : "edit" },
-  ];
+  // The commonest call by far, and only a secret can stop it.
+  const read = context.event.tool_name === "Read" && peek(context.event.tool_input, "file_path");
+  if (read && isAbsolute(read) && !isSecretOrLink(absolute("/", read))) return [];
+  return await (await import("../lib/guard/file_tools.ts")).guardFileTool(context);
 }

@@ -30,7 +30,7 @@ Deno.test("the generated files are up to date: run deno task generate", () => {
 Deno.test("the manual's config examples are valid", async () => {
   for (const text of examples("jsonc")) {
     const { config, problems } = await parseConfig(text);
-    assert.deepEqual([problems, unknownRules({ user: {}, project: config })], [[], []]);
+    assert.deepEqual([problems, unknownRules({ user: {}, project: config, problems })], [[], []]);
   }
 });
 

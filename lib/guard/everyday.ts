@@ -1,5 +1,5 @@
 // Most commands are everyday ones that no rule concerns. Recognising those with three of the program tables
-// spares them the loading of the others and of the rules, which is a tenth of the guard's time.
+// spares them the loading of the others, the rules and the event's schema.
 import { isSecretOrLink } from "../project/secrets.ts";
 import { lineOf } from "../shell/scope.ts";
 import { words } from "../system/text.ts";
@@ -7,7 +7,7 @@ import type { Effect, Programs } from "./effect.ts";
 import { GIT_PROGRAMS } from "./programs/git.ts";
 import { TEXT_PROGRAMS } from "./programs/text.ts";
 import { WRAPPER_PROGRAMS } from "./programs/wrappers.ts";
-import { type Command, trace } from "./trace.ts";
+import { type Script, trace } from "./trace.ts";
 
 export const EVERYDAY_TABLES: readonly Programs[] = [TEXT_PROGRAMS, WRAPPER_PROGRAMS, GIT_PROGRAMS];
 
@@ -27,9 +27,9 @@ function isHarmless(effect: Effect): boolean {
 }
 
 /** Whether no built-in rule can have anything to say about a command. */
-export function isEveryday(command: Command): boolean {
+export function isEveryday(command: Script): boolean {
   // A long one is not worth reading twice.
-  return command.text.length < 10_000 && command.dialect === "bash" &&
+  return command.text.length < 10_000 &&
     trace(command, EVERYDAY_TABLES).every(({ call, effects }) =>
       (EVERYDAY_PROGRAMS.includes(call.program) || EVERYDAY_SUBCOMMANDS.test(lineOf(call))) &&
       effects.every(isHarmless)

@@ -1,12 +1,13 @@
 import type { Configs } from "../config/config.ts";
+import { shellCall } from "../host/event.ts";
+import type { Context } from "../host/hook.ts";
 import { configProblem, type Outcome } from "../host/outcome.ts";
 import type { Step } from "./effect.ts";
 import { type Finding, judge, noteOrigins, refusal } from "./judge.ts";
 import { policyOf } from "./policy.ts";
-import { stepsOf } from "./programs/programs.ts";
+import { type Command, stepsOf } from "./programs/programs.ts";
 import type { World } from "./rule.ts";
 import { RULES } from "./rules/rules.ts";
-import type { Command } from "./trace.ts";
 
 type Surroundings = Omit<World, "policy" | "earlier">;
 
@@ -21,14 +22,14 @@ export async function examine(
 }
 
 /** The guard's answer to a shell command. What it lets through is noted as Claude's own work. */
-export async function guard(command: Command, surroundings: Surroundings): Promise<Outcome[]> {
-  const { steps, findings: [worst] } = await examine(command, surroundings);
-  if (worst?.verdict !== "deny") noteOrigins(steps, surroundings);
+export async function guardCommand(context: Context): Promise<Outcome[]> {
+  const { steps, findings: [worst] } = await examine(
+    { ...shellCall(context.event), cwd: context.cwd },
+    context,
+  );
+  if (worst?.verdict !== "deny") noteOrigins(steps, context);
   const chained = new Set(steps.filter(({ call }) => !call.writers).map(({ call }) => call.text)).size > 1;
-  return [
-    ...unknownRules(surroundings.configs).map(configProblem),
-    ...worst ? [refusal(worst, { chained })] : [],
-  ];
+  return [...unknownRules(context.configs).map(configProblem), ...worst ? [refusal(worst, { chained })] : []];
 }
 
 /** A message for each rule id that config names and no rule has. */

@@ -13,14 +13,14 @@ import { unlisted } from "./programs/wrappers.ts";
 
 const MAX_COMMAND_MB = 16;
 
-export interface Command {
+/** Shell text, and the folder that it starts in. */
+export interface Script {
   readonly text: string;
-  readonly dialect: "bash" | "powershell";
   readonly cwd: string;
 }
 
 /** The calls that shell text may make, in order, with the effects that `tables` know of. */
-export function trace({ text, cwd }: Pick<Command, "text" | "cwd">, tables: readonly Programs[]): Step[] {
+export function trace({ text, cwd }: Script, tables: readonly Programs[]): Step[] {
   if (text.length > MAX_COMMAND_MB << 20) {
     throw new Unavailable(`The command is over the limit of ${MAX_COMMAND_MB} MB`);
   }

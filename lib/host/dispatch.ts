@@ -6,7 +6,7 @@ import { realPath } from "../system/files.ts";
 import { absolute } from "../system/paths.ts";
 import { readStdin } from "../system/stdio.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
-import { commonFields, type Event, parseEvent } from "./event.ts";
+import { type Event, parseEvent, peek } from "./envelope.ts";
 import type { Context, Handler, HookEntry, Manifest } from "./hook.ts";
 import { configProblem, type Outcome, unchecked } from "./outcome.ts";
 import { type Reply, replyTo } from "./reply.ts";
@@ -31,7 +31,7 @@ export async function dispatch(names: readonly string[], manifest: Manifest): Pr
     const input = readStdin();
     if (hooks.length === 0) return replyTo("", []);
     const event = parseEvent(input);
-    const eventName = typeof event.hook_event_name === "string" ? event.hook_event_name : handlers[0].event;
+    const eventName = peek(event, "hook_event_name") ?? handlers[0].event;
     const matching = handlers.filter((handler) => handler.event === eventName && matches(handler, event));
     const due = hooks.filter(({ name }) => matching.some((handler) => handler.hooks.includes(name)));
     if (due.length === 0) return replyTo(eventName, []);
@@ -47,20 +47,19 @@ export async function dispatch(names: readonly string[], manifest: Manifest): Pr
 
 /** An event that lacks the field still reaches its hook, which says what is missing. */
 function matches({ matcher }: Handler, event: Event): boolean {
-  const subject = event.tool_name ?? event.source;
-  return !matcher || typeof subject !== "string" || matcher.split("|").includes(subject);
+  const subject = peek(event, "tool_name") ?? peek(event, "source");
+  return !matcher || !subject || matcher.split("|").includes(subject);
 }
 
 async function contextOf(
   event: Event,
   { eventName, due }: { eventName: string; due: readonly HookEntry[] },
 ): Promise<Context> {
-  const common = commonFields(event);
-  const cwd = realPath(absolute("/", common.cwd ?? attempt(Deno.cwd) ?? "/"));
+  const cwd = realPath(absolute("/", peek(event, "cwd") ?? attempt(Deno.cwd) ?? "/"));
   const project = projectAt(Deno.env.get("CLAUDE_PROJECT_DIR") || cwd);
   const configs = await loadConfigs(project);
   const active = due.map(({ name }) => name).filter((name) => isEnabled(configs, name));
-  return { event, eventName, cwd, project, configs, state: stateOf(common.conversation), active };
+  return { event, eventName, cwd, project, configs, state: stateOf(peek(event, "session_id")), active };
 }
 
 async function runHooks(

@@ -1,30 +1,14 @@
 // Each schema names only the fields that its hooks use, and ignores the rest.
 import * as z from "zod/mini";
-import { attempt, Unavailable } from "../system/unavailable.ts";
-
-export type Event = Readonly<Record<string, unknown>>;
+import { Unavailable } from "../system/unavailable.ts";
+import type { Event } from "./envelope.ts";
 
 const maybeText = () => z.optional(z.nullable(z.string()));
-
-/** Parses the text on stdin. */
-export function parseEvent(text: string): Event {
-  const event = attempt(() => JSON.parse(text));
-  if (typeof event !== "object" || event === null || Array.isArray(event)) {
-    throw new Unavailable("Expected a Claude Code hook event, a JSON object, on stdin");
-  }
-  return event;
-}
 
 function read<T extends z.core.$ZodLooseShape>(event: Event, shape: T) {
   const result = z.object(shape).safeParse(event);
   if (result.success) return result.data;
   throw new Unavailable(`The event's ${result.error.issues[0].path.join(".")} is missing or malformed`);
-}
-
-/** The fields that every event has. */
-export function commonFields(event: Event): { conversation?: string; cwd?: string } {
-  const { session_id, cwd } = read(event, { session_id: maybeText(), cwd: maybeText() });
-  return { conversation: session_id || undefined, cwd: cwd || undefined };
 }
 
 /** A call of Bash, Monitor or PowerShell. A Monitor that watches a socket has no command. */

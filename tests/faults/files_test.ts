@@ -129,11 +129,9 @@ for (const [fault, environment] of Object.entries(WITHOUT_GIT)) {
       /could not judge this call.*git/,
     );
     assert.match((await box.hook("commit-gate", COMMIT, options)).notice, /could not check the commit: git/);
-    assert.match((await box.hook("stop-gate", STOP, options)).context, /a\.py:1:5: F821/);
-    assert.match(
-      (await box.hook("stop-gate", STOP, options)).notice,
-      /could not check changes made through the shell: git/,
-    );
+    const stop = await box.hook("stop-gate", STOP, options);
+    assert.match(stop.context, /a\.py:1:5: F821/);
+    assert.match(stop.notice, /could not check changes made through the shell: git/);
   }, POSIX);
 }
 

@@ -26,7 +26,7 @@ guardTest(
       ...RULES.flatMap(({ stops }) => stops),
       ...rows.filter(({ expect }) => expect === "stop").map(({ command }) => command),
     ];
-    const everyday = (text) => isEveryday({ text, dialect: "bash", cwd: box.root });
+    const everyday = (text) => isEveryday({ text, cwd: box.root });
     assert.deepEqual([...dangerous, "make test db-reset"].filter(everyday), []);
     assert.ok(everyday("git status && npm test 2>/dev/null | tail; cat src/app.py"));
   },

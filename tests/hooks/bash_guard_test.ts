@@ -38,7 +38,7 @@ guardTest(
       const command of [
         "git checkout main && npm test | tail",
         "sed -i s/a/b/ src/app.py",
-        "echo x > new.txt; rm -rf /tmp/x",
+        "echo x > new.txt; rm -rf /tmp/scratch-output",
         "cat src/*.py",
       ]
     ) {

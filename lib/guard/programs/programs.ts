@@ -1,7 +1,7 @@
 import { asBash } from "../../shell/powershell.ts";
 import type { Step } from "../effect.ts";
 import { EVERYDAY_TABLES } from "../everyday.ts";
-import { type Command, trace } from "../trace.ts";
+import { type Script, trace } from "../trace.ts";
 import { CMDLET_PROGRAMS } from "./cmdlets.ts";
 import { DATABASE_PROGRAMS } from "./databases.ts";
 import { FILE_PROGRAMS } from "./files.ts";
@@ -17,6 +17,8 @@ export const OTHER_TABLES = [
   INTERPRETER_PROGRAMS,
   CMDLET_PROGRAMS,
 ];
+
+export type Command = Script & { readonly dialect: "bash" | "powershell" };
 
 /** Every call that a command may make, in order, with its effects. */
 export function stepsOf({ text, dialect, cwd }: Command): Step[] {
