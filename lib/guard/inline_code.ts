@@ -71,8 +71,21 @@ export function readCode(
       return evaluate({ name: "system", args: [value], called: true }) ?? UNKNOWN;
     }
 
+    /** A comprehension names its variable after using it, so that part is read ahead. */
+    function bindLoopVariable(): void {
+      const start = next;
+      for (let level = 0; level >= 0 && next < tokens.length; next++) {
+        level += +/^[([{]$/.test(tokens[next]) - +/^[)\]}]$/.test(tokens[next]);
+        if (level > 0 || !take("for")) continue;
+        if (next < tokens.length) statement({ binds: true });
+        break;
+      }
+      next = start;
+    }
+
     /** The first value of each comma-separated part, up to `close`. */
     function list(close: string): Value[] {
+      if (language === "python") bindLoopVariable();
       const values: Value[] = [];
       let started = false;
       while (next < tokens.length && !take(close)) {
@@ -102,6 +115,8 @@ export function readCode(
           (isString(tokens[next]) || /^(\$|glob$|File$|Dir$)/.test(tokens[next] ?? ""));
         if (name && (close || bare)) {
           const key = close === "}" ? [tokens[next + 1]] : undefined;
+          const parameter = /\.(forEach|map)$/.test(name) && tokens.slice(next, next + 3).find(isName);
+          if (parameter && receivers.length > 0) variables.set(parameter, receivers);
           const outer = keywords;
           keywords = new Map();
           const args = list(close ? (next++, close) : ";");

@@ -47,7 +47,9 @@ export function createLedger(): Ledger {
 
   function record(effect: Effect): Effect[] {
     if ("cwd" in effect && "pathspecs" in effect) {
-      return [{ ...effect, fresh: ancestry(effect.cwd).some((folder) => repositories.has(folder)) }];
+      const fresh = ancestry(effect.cwd).some((folder) => repositories.has(folder));
+      const moved = effect.kind === "drop-worktree" ? movedHere(absolute(effect.cwd, effect.name)) : [];
+      return [{ ...effect, fresh }, ...moved];
     }
     if (!("path" in effect)) return [effect];
     const onLink = effect.kind === "link" || effect.kind === "move" ||

@@ -37,16 +37,19 @@ export function selectionIn(path: string): { selection: Selection; suffix: strin
   return { selection: JSON.parse(new TextDecoder().decode(bytes)), suffix };
 }
 
+function namesIn(tests: readonly string[]): string[] {
+  return tests.filter((_, index) =>
+    /^-i?name$/.test(tests[index - 1]) && !/^(!|-not)$/.test(tests[index - 2])
+  );
+}
+
 /** An effect on a selection, as effects on its matches or on the folder that is searched. */
 export function onMatches(effect: OnFile): OnFile[] {
   const { selection: { root, tests }, suffix } = selectionIn(effect.path)!;
-  const names = tests.filter((_, index) =>
-    /^-i?name$/.test(tests[index - 1]) && !/^(!|-not)$/.test(tests[index - 2])
-  );
   if (effect.kind === "permissions") return [{ ...effect, path: root, recursive: true }];
   if (effect.kind === "read") {
     // A search is worth making only if it is shallow or looks for a secret's name.
-    const [secret] = names.flatMap(secretsMatching);
+    const [secret] = namesIn(tests).flatMap(secretsMatching);
     const matches = secret || tests.includes("-maxdepth")
       ? matchesOf(effect.path) ?? [`${root}/${secret}`]
       : [root];
@@ -57,8 +60,12 @@ export function onMatches(effect: OnFile): OnFile[] {
   if (effect.kind === "delete" && unfiltered && !suffix) {
     return [{ kind: "delete", path: root, recursive: true }];
   }
-  const eachNamed = tests.filter((test) => /^-or?$/.test(test)).length < names.length;
-  const onlyCaches = eachNamed && !suffix && names.every((name) => isCache(name.replace(/^\*/, "a")));
+  // Only tests that come before the action limit it, and a negated group names what is spared.
+  const limits = tests.slice(0, tests.indexOf(ACTION));
+  const limiting = namesIn(limits);
+  const eachNamed = limits.filter((test) => /^-or?$/.test(test)).length < limiting.length &&
+    !/(!|-not) \(/.test(limits.join(" "));
+  const onlyCaches = eachNamed && !suffix && limiting.every((name) => isCache(name.replace(/^\*/, "a")));
   return [{
     ...effect,
     path: `${root.replace(/\/$/, "")}/${UNKNOWN}`,
