@@ -6,8 +6,6 @@ const STAND_INS = {
   "@std/cli/parse-args": "../scripts/offline/std_cli.ts",
   "@std/jsonc": "../scripts/offline/std_jsonc.ts",
   "@std/path/posix": "../scripts/offline/std_path.ts",
-  "minimist": "npm:minimist@1.2.8",
-  "path-browserify": "npm:path-browserify@1.0.1",
 };
 
 /** The flags that make `@std/*` resolve: none with JSR, an import map of stand-ins without it. */
