@@ -78,9 +78,10 @@ async function knownLoss(
     return expendable ? undefined : lost("delete.git", "holds the repository's history");
   }
   if (place === "temporary" || place === "device") return undefined;
+  if (place === "project" && !(destroys && info)) return undefined;
   if (destroys && await isClaudes(effect, { path, world })) return undefined;
   if (place === "project") {
-    const all = destroys && info ? await unsavedAt(path, world) : [];
+    const all = await unsavedAt(path, world);
     // A folder that Claude made goes by name like a file, unless someone else has added to it. Writing over a
     // conflict resolves it.
     const own = effect.kind === "delete" && effect.pattern === undefined &&

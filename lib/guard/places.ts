@@ -2,7 +2,7 @@
 import { basename } from "@std/path/posix";
 import { type Project, treeOf } from "../project/project.ts";
 import { isKnown, readable, REMOTE } from "../shell/markers.ts";
-import { realPath } from "../system/files.ts";
+import { lstat, realPath } from "../system/files.ts";
 import { homeFolder, temporaryFolders } from "../system/folders.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute, below, contains, parentOf, shown } from "../system/paths.ts";
@@ -32,7 +32,10 @@ const USER_CACHE =
 
 const surroundings = memoized((_: void) => ({ home: realPath(homeFolder()), temporary: temporaryFolders() }));
 
-const real = memoized((path: string) => realPath(path));
+const real = memoized((path: string): string => {
+  const parent = parentOf(path);
+  return lstat(path) || parent === path ? realPath(path) : absolute(real(parent), basename(path));
+});
 
 /** A path with its links resolved. Deleting acts on a link itself, so `follow` can leave the last part alone. */
 export function resolved(path: string, { follow = true } = {}): string {

@@ -62,10 +62,20 @@ function pathValue(
   return last.startsWith("expand") ? path.replace(/^~(?=\/|$)/, variable("HOME")) : path;
 }
 
+/** What a program as a whole tells about names that could mean several things. */
+function traitsOf(code: string): Record<"imports" | "spawns" | "scratchDatabase" | "writes", boolean> {
+  return {
+    imports: /\b(import|require)\b/.test(code),
+    spawns: /subprocess|child_process/.test(code),
+    scratchDatabase: /:memory:|\.connect\((\)|["']\/tmp\/)/.test(code),
+    writes: /write|dump|print|puts/.test(code),
+  };
+}
+
 /** The effects of one library call. */
 function effectsOf(
   { name, receiver, args, keywords }: Use,
-  { call, disk, code }: { call: Call; disk: Disk; code: string },
+  { call, disk, traits }: { call: Call; disk: Disk; traits: ReturnType<typeof traitsOf> },
 ): (Effect | Control)[] {
   const [first = UNKNOWN, second = ""] = flat(
     keywords?.has("mode") && !receiver ? [args[0], keywords.get("mode")!] : args,
@@ -81,7 +91,7 @@ function effectsOf(
   ) {
     return deletes(call, args.length > 0 ? flat([args[0]]) : [own]);
   }
-  if (is(/^(rm|rmdir|remove)$/) && /\b(import|require)\b/.test(code)) return deletes(call, [first]);
+  if (is(/^(rm|rmdir|remove)$/) && traits.imports) return deletes(call, [first]);
   if (is(/\bunlink(Sync)?$|\bos\.remove$|\bFile\.delete$|FileUtils\.rm(_f)?$/)) {
     const isMethod = receiver !== undefined && !is(/\b(os|fs|promises|File|FileUtils)\.\w+$/);
     return deletes(call, isMethod || args.length === 0 ? [own] : all, { recursive: false });
@@ -89,7 +99,7 @@ function effectsOf(
   const spawns = is(
     /\b(os\.)?(system|popen)$|^(shell_exec|passthru)$|\b(exec|execFile|spawn)Sync$|\b(subprocess|sp|child_process|cp)\.\w+$/,
   ) ||
-    (is(/^(run|call|check_call|check_output|Popen|exec|spawn)$/) && /subprocess|child_process/.test(code));
+    (is(/^(run|call|check_call|check_output|Popen|exec|spawn)$/) && traits.spawns);
   if (spawns) {
     const argv = Array.isArray(args[0])
       ? flat([args[0]])
@@ -103,11 +113,12 @@ function effectsOf(
         : { kind: "script", text: first, scope },
     ];
   }
-  const scratch = /:memory:|\.connect\((\)|["']\/tmp\/)/.test(code);
-  if (is(/\.(execute|executescript|exec|query)$/) && !scratch) {
+  if (is(/\.(execute|executescript|exec|query)$/) && !traits.scratchDatabase) {
     return [{ kind: "query", language: "sql", text: first }];
   }
-  if (is(/\.drop_all$/) && !scratch) return [{ kind: "query", language: "sql", text: "DROP ALL TABLES" }];
+  if (is(/\.drop_all$/) && !traits.scratchDatabase) {
+    return [{ kind: "query", language: "sql", text: "DROP ALL TABLES" }];
+  }
   if (is(/\.flush(all|db)$/i)) return [{ kind: "query", language: "redis", text: name.replace(/.*\./, "") }];
   if (is(/\.rename$/) && receiver && args.length === 1) {
     return copies(call, { sources: [receiver], destination: first, disk, moving: true });
@@ -141,7 +152,7 @@ function effectsOf(
     : [first, second];
   if (/^(a[bt+]*$|>>)/.test(mode)) return writes(call, [path], { how: "append" });
   return /^(w[bt+]*$|>)/.test(mode)
-    ? writes(call, [path], { how: /write|dump|print|puts/.test(code) ? "replace" : "empty" })
+    ? writes(call, [path], { how: traits.writes ? "replace" : "empty" })
     : reads(call, [path]);
 }
 
@@ -152,13 +163,14 @@ function effectsOfCode(
   if (code.trimStart().startsWith(DOWNLOADED)) return [{ kind: "run-download" } as const];
   const effects: (Effect | Control)[] = [];
   const read = new Set<string>();
+  const traits = traitsOf(code);
   readCode(code, {
     language,
     evaluate(use) {
       if (/\bchdir$/.test(use.name) && use.called) {
         call = { ...call, scope: { ...call.scope, cwd: pathIn(call.scope, flat(use.args)[0] ?? UNKNOWN) } };
       }
-      for (const effect of use.called ? effectsOf(use, { call, disk, code }) : []) {
+      for (const effect of use.called ? effectsOf(use, { call, disk, traits }) : []) {
         if (effect.kind === "read") read.add(effect.path);
         // Reading a file and writing it back is an edit.
         effects.push(effect.kind === "write" && read.has(effect.path) ? { ...effect, how: "edit" } : effect);
