@@ -13,6 +13,14 @@ const HARMLESS = [
   'for f in src/*.py; do wc -l "$f"; done',
 ];
 
+/** Harmless too, but not among the everyday commands, so all rules are loaded. */
+const LESS_USUAL = [
+  "find . -name '*.py' | head",
+  "python3 scripts/report.py",
+  "docker compose up -d",
+  "mkdir -p out",
+];
+
 export function guards(): Promise<void> {
   return staged(async ({ box, handler, sends }) => {
     box.commit({ "src/app.py": "x = 1\n", ".gitignore": "dist/\n" });
@@ -29,6 +37,11 @@ export function guards(): Promise<void> {
       contenders: [
         EMPTY,
         { name: "bash-guard, harmless", argv: bash, prepare: harmless },
+        {
+          name: "bash-guard, harmless, with all rules loaded",
+          argv: bash,
+          prepare: (round) => ({ input: box.event(shell(LESS_USUAL[round % LESS_USUAL.length])) }),
+        },
         {
           name: "bash-guard, harmless, with a config file",
           argv: bash,
