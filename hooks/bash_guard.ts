@@ -8,7 +8,11 @@ export default async function bashGuard(context: Context): Promise<Outcome[]> {
   const { event, cwd, configs: { user, project } } = context;
   // Config can add rules about anything.
   const configured = [user, project].some((config) => config["bash-guard"] ?? config["file-guard"]);
-  const text = event.tool_name === "Bash" && !configured && peek(event.tool_input, "command");
-  if (text && isEveryday({ text, cwd })) return [];
-  return await (await import("../lib/guard/guard.ts")).guardCommand(context);
+  const text = event.tool_name === "Bash" && peek(event.tool_input, "command");
+  if (text && !configured && isEveryday({ text, cwd })) return [];
+  // The schema has nothing to add about a Bash command that is text.
+  const call = text
+    ? { text, dialect: "bash" as const }
+    : (await import("../lib/host/event.ts")).shellCall(event);
+  return await (await import("../lib/guard/guard.ts")).guardCommand({ ...call, cwd }, context);
 }

@@ -1,5 +1,4 @@
 import type { Configs } from "../config/config.ts";
-import { shellCall } from "../host/event.ts";
 import type { Context } from "../host/hook.ts";
 import { configProblem, type Outcome } from "../host/outcome.ts";
 import type { Step } from "./effect.ts";
@@ -22,9 +21,9 @@ export async function examine(
 }
 
 /** The guard's answer to a shell command. What it lets through is noted as Claude's own work. */
-export async function guardCommand(context: Context): Promise<Outcome[]> {
+export async function guardCommand(command: Command, context: Context): Promise<Outcome[]> {
   const { steps, findings: [worst] } = await examine(
-    { ...shellCall(context.event), cwd: context.cwd },
+    command,
     context,
   );
   if (worst?.verdict !== "deny") noteOrigins(steps, context);

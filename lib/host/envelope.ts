@@ -1,5 +1,5 @@
-// Just enough of an event to route it, and to see that it needs no work. The schemas in event.ts validate it
-// before a hook acts on it; they take over 2 ms to load.
+// Just enough of an event to route it, and to serve the guards' commonest calls. The schemas in event.ts
+// validate all else; they take over 2 ms to load.
 import { attempt, Unavailable } from "../system/unavailable.ts";
 
 export type Event = Readonly<Record<string, unknown>>;
