@@ -21,7 +21,6 @@ export const EVERYDAY_PROGRAMS: readonly string[] = words(`
 const EVERYDAY_SUBCOMMANDS = [
   "git( --no-pager)? (status|diff|log|show|add|commit|branch|fetch|pull|blame|grep|rev-parse|ls-files|ls-tree)",
   "(npm|pnpm|yarn|make)( run)? (test|build|lint|check|typecheck|install|ci|vitest)",
-  "python -m (pytest|mypy|unittest)",
   "gh (pr|issue|run) (view|list|status|checks|diff)",
   "docker( compose)? (ps|logs|images)",
 ];

@@ -5,7 +5,7 @@ import { assigned, type Call, pathIn, pathOf } from "../../shell/scope.ts";
 import { textOf } from "../../system/files.ts";
 import type { Control, Disk, Effect, Programs } from "../effect.ts";
 import { type Options, optionsOf } from "../options.ts";
-import { copies, prints, reads } from "./build.ts";
+import { copies, prints, reads, writes } from "./build.ts";
 
 /** One git subcommand, in the folder that `-C` and its kin lead to. */
 interface Git extends Options {
@@ -20,6 +20,8 @@ type Subcommand = readonly [valued: string, effects: (git: Git) => (Effect | Con
 
 /** An unknown word that is at least known to be a path, and not a branch. */
 const SOME_FILE = `./${UNKNOWN}`;
+
+const saves = ({ call, values }: Git): Effect[] => writes(call, values("o output"), { how: "replace" });
 
 const rewrites = ({ here }: Git): Effect[] => [{ kind: "rewrite", cwd: here.cwd }];
 
@@ -268,16 +270,16 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
       ? [{ kind: "discard", ...git.here, stagedToo: false }]
       : rewrites(git);
   }],
-  "show cat-file": [
-    "",
-    ({ call, operands }) => reads(call, operands.flatMap((name) => /:(.+)/.exec(name)?.[1] ?? [])),
-  ],
-  diff: [
-    "",
-    (
-      { call, operands, has },
-    ) => (has("no-index") ? reads(call, operands) : has("name-only") ? [prints(SOME_FILE)] : []),
-  ],
+  "show cat-file": ["output", (git) => [
+    ...reads(git.call, git.operands.flatMap((name) => /:(.+)/.exec(name)?.[1] ?? [])),
+    ...saves(git),
+  ]],
+  diff: ["output", (git) => [
+    ...git.has("no-index") ? reads(git.call, git.operands) : git.has("name-only") ? [prints(SOME_FILE)] : [],
+    ...saves(git),
+  ]],
+  log: ["output", saves],
+  archive: ["o output", saves],
   "ls-files": ["", ({ has }) => [has("d deleted") && !has("m o c") ? prints() : prints(SOME_FILE)]],
   "rev-parse": ["", ({ call, here }) => {
     const repository = call.scope.elsewhere ? undefined : repositoryOf(here.cwd);

@@ -7,7 +7,7 @@ import { entriesOf, realPath } from "../../system/files.ts";
 import { attempt } from "../../system/unavailable.ts";
 import type { Control, Disk, Effect, Program, Programs } from "../effect.ts";
 import { optionsOf } from "../options.ts";
-import { prints, reads, writes } from "./build.ts";
+import { deletes, prints, reads, writes } from "./build.ts";
 
 /** The start of a file's content that only a database client looks up. */
 export const CONTENT_OF = `${UNKNOWN}<`;
@@ -173,14 +173,15 @@ export const TEXT_PROGRAMS: Programs = {
     return [...reads(call, files), contentOf(call, { files, disk })];
   },
   "head tail sort uniq tac"(call, disk) {
-    const options = optionsOf(call.args, {
-      valued: call.program === "sort" ? "k t o output" : call.program === "uniq" ? "" : "n c lines bytes",
-    });
-    const sorted = writes(call, options.values("o output"), {
+    const valued = { sort: "k t o output", uniq: "f s w" }[call.program] ?? "n c lines bytes";
+    const { operands, values } = optionsOf(call.args, { valued });
+    // The second operand of uniq is its output.
+    const files = call.program === "uniq" ? operands.slice(0, 1) : operands;
+    const saved = writes(call, [...values("o output"), ...operands.slice(files.length)], {
       how: "replace",
-      from: options.operands.map((file) => pathOf(call.scope, file)),
+      from: files.map((file) => pathOf(call.scope, file)),
     });
-    return [...reads(call, options.operands), ...sorted, contentOf(call, { files: options.operands, disk })];
+    return [...reads(call, files), ...saved, contentOf(call, { files, disk })];
   },
   [
     `less more most bat batcat nl rev cut paste column fold fmt expand pr strings xxd od hexdump base64 base32 diff sdiff
@@ -222,6 +223,9 @@ export const TEXT_PROGRAMS: Programs = {
     const verb = operands.findIndex((word) => /^(cp|mv|sync|copy|rsync)$/.test(word));
     return verb < 0 ? [] : reads(call, operands.slice(verb + 1, -1));
   },
+
+  // pytest empties this folder before it starts.
+  pytest: (call) => deletes(call, optionsOf(call.args, { valued: "basetemp" }).values("basetemp")),
 
   printenv: showsSourced,
   echo(call) {
