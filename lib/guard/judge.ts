@@ -5,7 +5,7 @@ import { checkTime } from "../system/deadline.ts";
 import { memoized } from "../system/memoized.ts";
 import { commandLine, oneLine } from "../system/text.ts";
 import type { Effect } from "./effect.ts";
-import { noteOrigin } from "./origins.ts";
+import { carryOrigin, noteOrigin } from "./origins.ts";
 import { isFor, matchesPattern } from "./patterns.ts";
 import { placeOf, resolved } from "./places.ts";
 import { matchesOwnRule, STRICTNESS } from "./policy.ts";
@@ -111,18 +111,22 @@ export function refusal(
   return { kind: verdict === "deny" ? "block" : "ask", text, rule, subject: readable(subject) };
 }
 
-/** Notes the files that the effects are about to write. */
+/** Notes the files that the effects are about to write or move. */
 export function noteOrigins(
   steps: readonly Judged[],
   { state, project }: Pick<World, "state" | "project">,
 ): void {
-  const written = steps.flatMap(({ effects }) =>
-    effects.flatMap((effect) => (effect.kind === "write" || effect.kind === "create" ? effect.path : []))
+  const effects = steps.flatMap((step) => step.effects);
+  const written = effects.flatMap((effect) =>
+    effect.kind === "write" || effect.kind === "create" || effect.kind === "move" ? effect.path : []
   );
   const local = [...new Set(written)].filter((path) =>
     isKnown(path) && !path.startsWith(REMOTE) && !path.startsWith("/dev/")
   );
   for (const path of local.slice(0, MAX_ORIGINS).map((path) => resolved(path))) {
     if (placeOf(path, project) !== "temporary") noteOrigin(state, path);
+  }
+  for (const effect of effects) {
+    if (effect.kind === "move") carryOrigin(state, { from: resolved(effect.path), to: resolved(effect.to) });
   }
 }

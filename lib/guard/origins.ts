@@ -31,3 +31,9 @@ export function noteOrigin(state: State, path: string): void {
   state.claim(["origin", path], origin);
   if (origin.absent && !lstat(parentOf(path)) && parentOf(path) !== path) noteOrigin(state, parentOf(path));
 }
+
+/** A file that was there before Claude does not become Claude's by getting a new name. */
+export function carryOrigin(state: State, { from, to }: { from: string; to: string }): void {
+  const origin = originOf(state, from);
+  if (origin && !origin.absent) state.put(["origin", to], origin);
+}

@@ -89,6 +89,26 @@ test("a file that Claude created can be deleted by name and replaced, in this co
   );
 });
 
+test("a file that Claude only renamed is still the person's", async (box) => {
+  box.write({ "notes.txt": "the only copy\n" });
+  for (
+    const command of ["echo hi > own.txt", "mv own.txt mine.txt", "mv notes.txt a.txt && mv a.txt out/b.txt"]
+  ) {
+    assert.equal(await verdict(box, command), undefined, command);
+  }
+  Deno.removeSync(box.at("notes.txt"));
+  box.write({ "mine.txt": "hi\n", "out/b.txt": "the only copy\n" });
+  const verdicts = {
+    "rm mine.txt": undefined,
+    "rm out/b.txt": "ask",
+    "echo x > out/b.txt": "ask",
+    "rm -r out": "ask",
+  };
+  for (const [command, expected] of Object.entries(verdicts)) {
+    assert.equal(await verdict(box, command), expected, command);
+  }
+});
+
 test("new content may replace a file that was committed when Claude first touched it", async (box) => {
   box.commit({ "clean.py": "1\n", "sed.py": "1\n", "theirs.py": "1\n" });
   box.write({ "theirs.py": "the person's\n" });
