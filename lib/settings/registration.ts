@@ -10,7 +10,7 @@ export interface Own extends Registered {
   readonly hooks: readonly string[];
 }
 
-/** Tenter's handlers in a settings file, in exec or shell form. A renamed binary is known by its arguments. */
+/** Tenter's handlers in a settings file, in exec or shell form. A renamed binary is known by a run of hook names that only Tenter writes. */
 export function ownHandlers(file: SettingsFile): Own[] {
   const all = handlersIn(file).flatMap((registered) => {
     const { command, args } = registered.handler;
@@ -22,8 +22,7 @@ export function ownHandlers(file: SettingsFile): Own[] {
   });
   const isOurs = ({ program, hooks }: Own) =>
     /(^|[/\\])tenter([-_ ]v?\d[^/\\]*)?(\.exe)?$/i.test(program) || program === Deno.execPath() ||
-    hooks.includes("ruff-fix-report") ||
-    hooks.join() === "stop-gate,notify";
+    /^ruff-fix-report format( |$)|^stop-gate notify$/.test(hooks.join(" "));
   const programs = new Set(all.filter(isOurs).map(({ program }) => program));
   return all.filter(({ program }) => programs.has(program));
 }

@@ -25,6 +25,18 @@ test("install registers the binary at the root, out of git, and says what it fou
   assert.ok(!box.exists(".claude"));
 });
 
+test("a runner that is given one of our names is someone else's, and a renamed binary is ours", async (box) => {
+  const theirs = [
+    { type: "command", command: "node", args: ["run.js", "ruff-fix-report"] },
+    { type: "command", command: "node", args: ["audit.js"] },
+    { type: "command", command: "./hooks.sh ruff-fix-report" },
+  ];
+  const renamed = { type: "command", command: "/opt/hooks", args: ["ruff-fix-report", "format"] };
+  box.write({ [LOCAL]: JSON.stringify({ hooks: { PostToolUse: [{ hooks: [...theirs, renamed] }] } }) });
+  for (const command of ["install", "uninstall"]) await box.tenter([command]);
+  assert.deepEqual(handlers(box), theirs);
+});
+
 test("--project uses PATH and locks no teammate out, and a second scope adds no copy", async (box) => {
   await box.tenter(["install", "--project"]);
   assert.ok(
