@@ -68,6 +68,14 @@ test("it checks what will be committed, and writes nothing", async (box) => {
   assert.deepEqual(snapshot(box.root), before);
 });
 
+test("hunks that the command picks are not passed unseen", async (box) => {
+  box.commit({ ...RUFF, "a.py": "x = 1\n" });
+  box.write({ "a.py": "x = totl\n" });
+  for (const command of ["yes | git add -p && git commit -m x", "yes | git commit --patch -m x"]) {
+    assert.match((await gate(box, command)).stderr, /picks files in a way that cannot be foreseen/, command);
+  }
+});
+
 test("a command that first writes what would be checked must commit on its own", async (box) => {
   box.commit({ ...RUFF, "a.py": "x = 1\n" });
   for (

@@ -75,7 +75,8 @@ function reset(git: Git): Effect[] {
   return has("soft") ? [] : [{ kind: "unstage", ...here, pathspecs: operands.slice(start), drop: false }];
 }
 
-function commit({ here, has, operands, call, settings }: Git): Effect[] {
+function commit(git: Git): Effect[] {
+  const { here, has, operands, call, settings } = git;
   if (has("short porcelain")) return [];
   const switches = { HUSKY: "0", LEFTHOOK: "0", SKIP: undefined };
   const switched = Object.entries(switches).find(([name, off]) => {
@@ -86,7 +87,7 @@ function commit({ here, has, operands, call, settings }: Git): Effect[] {
     ? "--no-verify"
     : switched?.[0] ?? settings.find((setting) => /^core\.hookspath=/i.test(setting));
   const only = operands.length > 0 && !has("i include");
-  return [{
+  return [...has("p patch interactive") ? rewrites(git) : [], {
     kind: "commit",
     ...here,
     pathspecs: operands,
@@ -190,7 +191,10 @@ const SUBCOMMANDS: Readonly<Record<string, Subcommand>> = {
       : [];
     return [...forced, { kind: "unstage", ...here, pathspecs, drop: true }];
   }],
-  "add stage": ["chmod", ({ here, has, operands: pathspecs, call }) => {
+  "add stage": ["chmod", (git) => {
+    const { here, has, operands: pathspecs, call } = git;
+    // Which hunks are picked cannot be foreseen.
+    if (has("p patch i interactive e edit")) return rewrites(git);
     if (has("n") || (pathspecs.length === 0 && !has("A all u update"))) return [];
     const ignoredToo = has("f force");
     return [
