@@ -173,7 +173,8 @@ export const TEXT_PROGRAMS: Programs = {
     return [...reads(call, files), contentOf(call, { files, disk })];
   },
   "head tail sort uniq tac"(call, disk) {
-    const valued = { sort: "k t o output", uniq: "f s w" }[call.program] ?? "n c lines bytes";
+    const valued = { sort: "k t o output", uniq: "f s w skip-fields skip-chars check-chars" }[call.program] ??
+      "n c lines bytes";
     const { operands, values } = optionsOf(call.args, { valued });
     // The second operand of uniq is its output.
     const files = call.program === "uniq" ? operands.slice(0, 1) : operands;

@@ -87,6 +87,7 @@ export const FILE_RULES: readonly Rule[] = [
       "rm -r docs",
       "rm missing.txt",
       "uniq -f 1 notes.txt",
+      "uniq --skip-fields 1 notes.txt",
       "git log --oneline -- notes.txt",
       "pytest --basetemp=/tmp/pytest-run",
       "sort notes.txt > t && mv t notes.txt",
