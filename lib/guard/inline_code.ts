@@ -71,25 +71,28 @@ export function readCode(
       return evaluate({ name: "system", args: [value], called: true }) ?? UNKNOWN;
     }
 
-    /** A comprehension names its variable after using it, so that part is read ahead. */
-    function bindLoopVariable(): void {
+    /** A comprehension names its variable after using it. This reads that part ahead, and says where it lies. */
+    function readLoopAhead(): { from: number; to: number } | undefined {
       const start = next;
-      for (let level = 0; level >= 0 && next < tokens.length; next++) {
-        level += +/^[([{]$/.test(tokens[next]) - +/^[)\]}]$/.test(tokens[next]);
-        if (level > 0 || !take("for")) continue;
-        if (next < tokens.length) statement({ binds: true });
-        break;
+      for (let level = 0, from = start; level >= 0 && from + 1 < tokens.length; from++) {
+        level += +/^[([{]$/.test(tokens[from]) - +/^[)\]}]$/.test(tokens[from]);
+        if (level !== 0 || tokens[from] !== "for") continue;
+        next = from + 1;
+        statement({ binds: true });
+        const to = next;
+        next = start;
+        return { from, to };
       }
-      next = start;
     }
 
     /** The first value of each comma-separated part, up to `close`. */
     function list(close: string): Value[] {
-      if (language === "python") bindLoopVariable();
+      const loop = language === "python" ? readLoopAhead() : undefined;
       const values: Value[] = [];
       let started = false;
       while (next < tokens.length && !take(close)) {
-        if (take(",")) started = false;
+        if (next === loop?.from) next = loop.to;
+        else if (take(",")) started = false;
         else if (close === ";" && tokens[next] === "\n") break;
         else if (!take("\n")) {
           const value = statement({ binds: close === "}" });
