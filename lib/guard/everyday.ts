@@ -1,5 +1,5 @@
 // Most commands are everyday ones that no rule concerns. Recognising those with three of the program tables
-// spares them the loading of the others, the rules and the event's schema.
+// spares them the loading of the others and of the rules.
 import { isSecretOrLink } from "../project/secrets.ts";
 import { lineOf } from "../shell/scope.ts";
 import { words } from "../system/text.ts";
