@@ -3,9 +3,9 @@ import type { HookName } from "../config/config.ts";
 import type { Project } from "../project/project.ts";
 import { installFor } from "../settings/files.ts";
 import type { Own } from "../settings/registration.ts";
-import { isAbsolute, parentOf, PLATFORM, portable } from "../system/paths.ts";
+import { isAbsolute, parentOf, portable } from "../system/paths.ts";
 import { failure, run, temporaryFolder } from "../system/process.ts";
-import { which } from "../system/programs.ts";
+import { listSeparator, which } from "../system/programs.ts";
 import { oneLine } from "../system/text.ts";
 import { reasonOf } from "../system/unavailable.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";
@@ -74,9 +74,7 @@ export async function tryHandlers(
       name,
     ) => [name, scratch]),
   );
-  const PATH = [ruff && parentOf(ruff), Deno.env.get("PATH")].filter(Boolean).join(
-    PLATFORM === "windows" ? ";" : ":",
-  );
+  const PATH = [ruff && parentOf(ruff), Deno.env.get("PATH")].filter(Boolean).join(listSeparator());
   const env = { ...folders, PATH, CLAUDE_PROJECT_DIR: root, TENTER_SKIP: "" };
   await run(["git", "init", "-q"], { cwd: root, env }).catch(() => {});
 

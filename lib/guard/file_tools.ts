@@ -9,7 +9,7 @@ import { fileCall, grepCall } from "../host/event.ts";
 import type { Context } from "../host/hook.ts";
 import type { Outcome } from "../host/outcome.ts";
 import { secretsMatching } from "../project/secrets.ts";
-import { homeFolder } from "../system/folders.ts";
+import { withHome } from "../system/folders.ts";
 import { absolute } from "../system/paths.ts";
 
 /** Applies the secret and self-protection rules to Claude's file tools. */
@@ -28,7 +28,7 @@ export async function guardFileTool(context: Context): Promise<Outcome[]> {
 }
 
 function effectsOf({ event, cwd }: Context): OnFile[] {
-  const at = (path: string) => absolute(cwd, path.replace(/^~(?=\/|$)/, homeFolder()));
+  const at = (path: string) => absolute(cwd, withHome(path));
   if (event.tool_name === "Grep") {
     const { path, glob } = grepCall(event);
     // A glob that asks for `.env*` or `*.key` is as good as naming the file.

@@ -22,10 +22,7 @@ export async function examine(
 
 /** The guard's answer to a shell command. What it lets through is noted as Claude's own work. */
 export async function guardCommand(command: Command, context: Context): Promise<Outcome[]> {
-  const { steps, findings: [worst] } = await examine(
-    command,
-    context,
-  );
+  const { steps, findings: [worst] } = await examine(command, context);
   if (worst?.verdict !== "deny") noteOrigins(steps, context);
   const chained = new Set(steps.filter(({ call }) => !call.writers).map(({ call }) => call.text)).size > 1;
   return [...unknownRules(context.configs).map(configProblem), ...worst ? [refusal(worst, { chained })] : []];

@@ -1,7 +1,7 @@
 // What the two config files together make of the rules. The project's cannot loosen what the person's sets.
 import { type Configs, isBroken, type Section } from "../config/config.ts";
 import { type Call, lineOf, programName } from "../shell/scope.ts";
-import { homeFolder } from "../system/folders.ts";
+import { withHome } from "../system/folders.ts";
 import { words } from "../system/text.ts";
 import { optionsOf } from "./options.ts";
 
@@ -31,8 +31,6 @@ export function policyOf(configs: Configs, guard: "bash-guard" | "file-guard"): 
   }));
   // A config with a mistake in it may tighten the rules, and cannot loosen them.
   const broken = isBroken(configs, guard);
-  const fromHome = (globs: readonly string[] = []) =>
-    globs.map((glob) => glob.replace(/^~(?=\/|$)/, homeFolder()));
   return {
     verdictOf({ id, verdict, personal }, call) {
       const isPersonal = personal || (id === "files.protected" && user.protected.length > 0);
@@ -45,9 +43,11 @@ export function policyOf(configs: Configs, guard: "bash-guard" | "file-guard"): 
     custom: [user, project].flatMap(({ custom = [] }, index) =>
       custom.map((rule) => ({ ...rule, personal: index === 0 }))
     ),
-    protected: fromHome([...user.protected, ...project.protected]),
+    protected: [...user.protected, ...project.protected].map(withHome),
     disposable: (rule) =>
-      broken ? [] : fromHome([...user.disposable ?? [], ...user.rules[rule] ? [] : project.disposable ?? []]),
+      broken
+        ? []
+        : [...user.disposable ?? [], ...user.rules[rule] ? [] : project.disposable ?? []].map(withHome),
     named: Object.keys({ ...user.rules, ...project.rules }),
   };
 }

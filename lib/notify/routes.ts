@@ -21,7 +21,7 @@ export interface Surroundings {
   readonly wsl: boolean;
 }
 
-export const BELL: Route = { name: "the terminal bell", sequence: "\x07" };
+export const BELL = { name: "the terminal bell", sequence: "\x07" } satisfies Route;
 
 /** Terminals that show notifications, and the OSC code that each understands. */
 const TERMINALS = [[/kitty/, 99], [/iterm/, 9], [/ghostty|wezterm|warp|\bfoot\b|rxvt/, 777]] as const;

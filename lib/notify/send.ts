@@ -29,6 +29,6 @@ export async function sendAlert(
     if (result.code !== 0) throw failure(result);
     return { route: route.name };
   } catch (error) {
-    return { route: BELL.name, sequence: "\x07", problem: reasonOf(error) };
+    return { route: BELL.name, sequence: BELL.sequence, problem: reasonOf(error) };
   }
 }

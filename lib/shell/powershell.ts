@@ -1,5 +1,5 @@
 // Rewrites the everyday part of PowerShell and cmd as bash, so that one reader and one set of rules serve both.
-import { words } from "../system/text.ts";
+import { quoted, words } from "../system/text.ts";
 
 const ALIASES = new Map(
   Object.entries({
@@ -39,8 +39,6 @@ const TOKEN =
   /<#.*?#>|#[^\n]*|`\r?\n|[ \t\r,]+|&&|\|\||[\d*]?>>?(?:&\d)?|[$@]?\(|[);\n|{}&]|\$[\w:]+ *=|@(['"])\r?\n.*?\n\1@|(?:'(?:[^']|'')*'|"(?:`.|[^"`])*"|\$\{[^}]*\}|`.|[^\s'",;|(){}&>])+|./gs;
 
 const PRINT = String.raw`printf '%s\n' `;
-
-const quoted = (text: string) => `'${text.replaceAll("'", "'\\''")}'`;
 
 /** Bash that makes the same calls as a PowerShell command. A value is text with one item on each line. */
 export function asBash(command: string): string {

@@ -2,7 +2,8 @@ import { basename } from "@std/path/posix";
 import { repositoryOf } from "../git/repository.ts";
 import { findUp, realPath, stat, textOf } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
-import { below, contains, parentOf, PLATFORM } from "../system/paths.ts";
+import { below, contains, parentOf } from "../system/paths.ts";
+import { listSeparator } from "../system/programs.ts";
 import { temporaryFolder } from "../system/process.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import { ambientProgram, configText, hasFile, inEnvironmentAt } from "../tools/locate.ts";
@@ -133,7 +134,7 @@ export function pythonSuite(
   ];
   const PYTHONPATH = [...own && !isUnittest ? [] : paths.filter(stat), Deno.env.get("PYTHONPATH")].filter(
     Boolean,
-  ).join(PLATFORM === "windows" ? ";" : ":");
+  ).join(listSeparator());
   return {
     name: isUnittest ? "unittest" : "pytest",
     folder,

@@ -17,6 +17,11 @@ export function homeFolder(env = ENVIRONMENT, os = PLATFORM): string {
   return folderIn(env, os === "windows" ? "USERPROFILE" : "HOME", os) ?? "/nonexistent";
 }
 
+/** A path or glob with the home folder in place of a leading tilde. */
+export function withHome(path: string): string {
+  return path.replace(/^~(?=\/|$)/, homeFolder());
+}
+
 /** Where Claude Code keeps the person's own settings. */
 export function claudeFolder(env = ENVIRONMENT, os = PLATFORM): string {
   return folderIn(env, "CLAUDE_CONFIG_DIR", os) ?? `${homeFolder(env, os)}/.claude`;

@@ -8,9 +8,14 @@ export function programNames(name: string, os = PLATFORM): string[] {
   return [`${name}.exe`, `${name}.cmd`, `${name}.bat`];
 }
 
+/** What stands between the folders of PATH and its like. */
+export function listSeparator(os = PLATFORM): string {
+  return os === "windows" ? ";" : ":";
+}
+
 /** The absolute folders on PATH. A relative one would run whatever a project has there. */
 export function searchPath(env = ENVIRONMENT, os = PLATFORM): string[] {
-  const folders = (env("PATH") ?? "").split(os === "windows" ? ";" : ":");
+  const folders = (env("PATH") ?? "").split(listSeparator(os));
   return folders.filter((folder) => isAbsolute(folder, os)).map((folder) => portable(folder, os));
 }
 

@@ -26,9 +26,12 @@ export function counted(count: number, noun: string): string {
 
 /** An argument list as a shell would need it typed. */
 export function commandLine(argv: readonly string[]): string {
-  return argv.map((arg) => (/^[\w@%+=:,./-]+$/.test(arg) ? arg : `'${arg.replaceAll("'", "'\\''")}'`)).join(
-    " ",
-  );
+  return argv.map((arg) => (/^[\w@%+=:,./-]+$/.test(arg) ? arg : quoted(arg))).join(" ");
+}
+
+/** Text as one word of a shell command, whatever is in it. */
+export function quoted(text: string): string {
+  return `'${text.replaceAll("'", "'\\''")}'`;
 }
 
 /** The names in a table that is written as words with spaces between them. */

@@ -1,6 +1,7 @@
 // Programs that run a command for each of many paths or lines.
 import { UNKNOWN } from "../../shell/markers.ts";
 import { type Call, pathOf } from "../../shell/scope.ts";
+import { quoted } from "../../system/text.ts";
 import type { Control, Effect, Program, Programs } from "../effect.ts";
 import { optionsOf } from "../options.ts";
 import { ACTION, selectionWord } from "../selection.ts";
@@ -107,12 +108,12 @@ const parallel: Program = (call) => {
   const items = at < 0 ? call.stdin.split("\n").filter(Boolean) : operands.slice(at + 1);
   const command = (at < 0 ? operands : operands.slice(0, at)).join(" ");
   // Each item is quoted into the command, or is itself the command where there is none.
-  const quoted = (item: string) => (command ? `'${item.replaceAll("'", "'\\''")}'` : item);
+  const word = (item: string) => (command ? quoted(item) : item);
   return (items.length > MAX_ITEMS ? [UNKNOWN] : items).map((item) => {
     const template = /\{\S{0,3}\}/.test(command) ? command : `${command} {}`;
     return {
       kind: "script",
-      text: template.replace(/\{\S{0,3}?\}/g, (mark) => (mark === "{}" ? quoted(item) : UNKNOWN)),
+      text: template.replace(/\{\S{0,3}?\}/g, (mark) => (mark === "{}" ? word(item) : UNKNOWN)),
     };
   });
 };
