@@ -2,13 +2,13 @@
 // reports its own share, so that every reported line is true of the file as it finally stands.
 import { isBroken, sectionOf } from "../lib/config/config.ts";
 import { globRoot, isSelected } from "../lib/config/selection.ts";
+import { readSource, textFrom } from "../lib/edits/change.ts";
 import { codesOf, findingLine } from "../lib/edits/report.ts";
-import { type Review, review } from "../lib/edits/review.ts";
-import { mendFile } from "../lib/edits/write_back.ts";
+import type { Review } from "../lib/edits/review.ts";
 import { isIgnored } from "../lib/git/git.ts";
-import { editResult, fileCall } from "../lib/host/event.ts";
 import type { Context } from "../lib/host/hook.ts";
 import { type Outcome, unchecked } from "../lib/host/outcome.ts";
+import { filePath } from "../lib/host/tool_call.ts";
 import { treeOf } from "../lib/project/project.ts";
 import { realPath } from "../lib/system/files.ts";
 import { memoized } from "../lib/system/memoized.ts";
@@ -16,7 +16,7 @@ import { absolute, isAbsolute, shown } from "../lib/system/paths.ts";
 import { capped } from "../lib/system/text.ts";
 import { Unavailable } from "../lib/system/unavailable.ts";
 import type { Use } from "../lib/tools/tool.ts";
-import { isEmpty, only, type Toolset, toolsetOf } from "../lib/tools/toolset.ts";
+import { isEmpty, isFlawless, only, type Toolset, toolsetOf } from "../lib/tools/toolset.ts";
 
 /** The tools that each hook answers for. eslint is too slow for every edit, and is left to the gates. */
 const SERVES = {
@@ -34,12 +34,14 @@ export interface Share {
   readonly outcomes: Outcome[];
 }
 
+const namedFile = memoized(async ({ event, cwd }: Context) => realPath(absolute(cwd, await filePath(event))));
+
 /** The real path of the edited file, if it is in the project and the hook's config selects it. */
-export function editedFile(
+export async function editedFile(
   context: Context,
   hook: EditHook | "related-tests",
-): string | undefined {
-  const path = realPath(absolute(context.cwd, fileCall(context.event).path));
+): Promise<string | undefined> {
+  const path = await namedFile(context);
   const selection = { ...sectionOf(context.configs, hook), root: globRoot(path, context) };
   return treeOf(context.project, path) && isSelected(path, selection) ? path : undefined;
 }
@@ -54,16 +56,14 @@ export async function fixAndReport(context: Context, hook: EditHook): Promise<Ou
   const { review, outcomes } = await shareOf(context, hook);
   if (!review?.findings.length) return outcomes;
   const { change, findings } = review;
-  const text = capped(findings.map((finding) => findingLine(finding, { change, cwd: context.cwd }))).join(
-    "\n",
-  );
+  const lines = capped(findings.map((finding) => findingLine(finding, { change, cwd: context.cwd })));
   const subject = shown(change.path, context.project.root);
-  return [...outcomes, { kind: "block", text, rule: codesOf(findings), subject }];
+  return [...outcomes, { kind: "block", text: lines.join("\n"), rule: codesOf(findings), subject }];
 }
 
 const pipeline = memoized(async (context: Context): Promise<Map<EditHook, Share>> => {
   const hooks = context.active.filter((name): name is EditHook => name in SERVES);
-  const selected = hooks.map((hook) => editedFile(context, hook));
+  const selected = await Promise.all(hooks.map((hook) => editedFile(context, hook)));
   const path = selected.find(Boolean);
   const shares = new Map<EditHook, Share>();
   if (!path) return shares;
@@ -75,13 +75,21 @@ const pipeline = memoized(async (context: Context): Promise<Map<EditHook, Share>
   const writers = owners.filter((hook) => hook !== "ruff-check" && !isBroken(context.configs, hook));
   if (owners.length === 0) return shares;
 
-  // Git is asked only when there is something to write or to say.
+  // Git is asked only when there may be something to write or to say.
   const root = treeOf(context.project, path)!;
   const ignored = memoized((path: string) => isIgnored(root, path));
   const notChecked = (error: unknown) => unchecked(shown(path, context.cwd), error);
   try {
-    if (!isAbsolute(fileCall(context.event).path)) throw new Unavailable("The event gave a relative path");
-    const edit = { path, root, ...editResult(context.event) };
+    if (!isAbsolute(await filePath(context.event))) throw new Unavailable("The event gave a relative path");
+    const saved = readSource(path);
+    if (await isFlawless({ path, text: textFrom(saved, path) }, toolsOf(...owners))) return shares;
+
+    const [{ editResult }, { mendFile }, { review }] = await Promise.all([
+      import("../lib/host/event.ts"),
+      import("../lib/edits/write_back.ts"),
+      import("../lib/edits/review.ts"),
+    ]);
+    const edit = { path, root, saved, ...editResult(context.event) };
     const mayWrite = async () => !await ignored(path);
     const { change, written } = await mendFile(edit, { tools: toolsOf(...writers), mayWrite });
     for (const hook of owners) {
@@ -89,11 +97,8 @@ const pipeline = memoized(async (context: Context): Promise<Map<EditHook, Share>
       const found = await review(change, { ...tools, drift: hook === "ruff-check" ? "lines" : "whole" });
       const outcomes = found.unavailable.map(({ error }) => notChecked(error));
       if (written && hook === writers[0]) {
-        outcomes.push({
-          kind: "fixed",
-          rule: (tools.formatter ?? tools.linters[0]).tool.name,
-          subject: shown(path, root),
-        });
+        const { tool } = tools.formatter ?? tools.linters[0];
+        outcomes.push({ kind: "fixed", rule: tool.name, subject: shown(path, root) });
       }
       // A syntax error is always reported. An unused import is not: its use usually comes with the next edit.
       const findings = found.findings.concat(found.oldSyntax ?? [])

@@ -1,11 +1,11 @@
 import { stepsOf } from "../lib/guard/programs/programs.ts";
-import { shellCall } from "../lib/host/event.ts";
 import type { Context } from "../lib/host/hook.ts";
 import type { Outcome } from "../lib/host/outcome.ts";
+import { shellCall } from "../lib/host/tool_call.ts";
 
 /** Refuses a commit that has new lint findings, drift, conflict markers, a secret or a failing test. */
 export default async function commitGate(context: Context): Promise<Outcome[]> {
-  const steps = stepsOf({ ...shellCall(context.event), cwd: context.cwd });
+  const steps = stepsOf({ ...await shellCall(context.event), cwd: context.cwd });
   if (!steps.some(({ effects }) => effects.some(({ kind }) => kind === "commit"))) return [];
 
   return await (await import("../lib/gates/commit_check.ts")).checkCommits(steps, context);

@@ -15,7 +15,7 @@ export default async function relatedTests(
   earlier: readonly Outcome[],
 ): Promise<Outcome[]> {
   const { state, configs, project, cwd } = context;
-  const path = editedFile(context, "related-tests");
+  const path = await editedFile(context, "related-tests");
   if (!path || earlier.some((outcome) => "rule" in outcome && outcome.rule?.split(",").includes("syntax"))) {
     return [];
   }

@@ -1,21 +1,14 @@
 import { changesSince, currentTurn, noteEdit, noteTurn } from "../lib/gates/turn.ts";
-import { editResult, fileCall, isWakeUp } from "../lib/host/event.ts";
 import type { Context } from "../lib/host/hook.ts";
 import { type Outcome, unchecked } from "../lib/host/outcome.ts";
-import { treeOf } from "../lib/project/project.ts";
-import { realPath } from "../lib/system/files.ts";
-import { absolute } from "../lib/system/paths.ts";
 import { Unavailable } from "../lib/system/unavailable.ts";
 
 /** Notes the start of a turn and Claude's edits, and at the end reports the problems that the turn caused. */
 export default async function stopGate(context: Context): Promise<Outcome[]> {
-  const { event, eventName, state, cwd, project } = context;
+  const { event, eventName } = context;
   if (eventName === "Stop") return await atStop(context);
-  if (eventName === "PostToolUse") {
-    const path = realPath(absolute(cwd, fileCall(event).path));
-    const { created, original } = editResult(event);
-    if (treeOf(project, path)) noteEdit(state, { path, before: created ? null : original });
-  } else if (!isWakeUp(event)) await noteTurn(context);
+  if (eventName === "PostToolUse") await noteEdit(context);
+  else if (!(await import("../lib/host/event.ts")).isWakeUp(event)) await noteTurn(context);
   return [];
 }
 

@@ -3,11 +3,19 @@ import { standardOr } from "./offline/route.ts";
 import { offlineRuntime } from "./offline/runtime.ts";
 import { CACHE, EXE, exists, must, ROOT } from "./workspace.ts";
 
+const V8_FLAGS = [
+  // A young generation that a small input does not fill, and that a large one does not grow to 48 MB.
+  "--min-semi-space-size=2",
+  "--max-semi-space-size=2",
+  // Waking a helper thread for these small jobs stalls a hook for 3 ms on Deno 2.9.
+  "--no-concurrent-sparkplug",
+  "--single-threaded-gc",
+];
+
 /** How the runtime is set up. The network is not among the permissions. */
 export const RUNTIME_FLAGS = [
   ...["read", "write", "env", "run", "sys"].map((permission) => `--allow-${permission}`),
-  // V8's young generation would otherwise grow to 48 MB on a large input.
-  "--v8-flags=--max-semi-space-size=2",
+  `--v8-flags=${V8_FLAGS.join(",")}`,
 ];
 
 /** Bundles a program so that each hook loads only its own code, and returns the entry file. */

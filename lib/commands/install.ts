@@ -18,10 +18,10 @@ import {
 } from "../settings/files.ts";
 import { emptyContainers, ownHandlers, registered, unregistered } from "../settings/registration.ts";
 import { lastingState } from "../store/state.ts";
-import { lstat, realPath, stat } from "../system/files.ts";
+import { lstat, readExactly, realPath, stat } from "../system/files.ts";
 import { below, parentOf, portable } from "../system/paths.ts";
 import { which } from "../system/programs.ts";
-import { readExactly, replaceFile } from "../system/replace_file.ts";
+import { replaceFile } from "../system/replace_file.ts";
 import { print } from "../system/stdio.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
 import { currentProject, type Request } from "./command.ts";

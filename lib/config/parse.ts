@@ -1,6 +1,6 @@
 import { parse } from "@std/jsonc";
 import type * as z from "zod/mini";
-import { readExactly } from "../system/replace_file.ts";
+import { readExactly } from "../system/files.ts";
 import { reasonOf } from "../system/unavailable.ts";
 import { CONFIG, type Config } from "./schema.ts";
 

@@ -2,9 +2,8 @@
 import { extname } from "@std/path/posix";
 import { type Change, MAX_FILE_MB, readSource, textFrom } from "../edits/change.ts";
 import { blobsOf } from "../git/git.ts";
-import { lstat } from "../system/files.ts";
+import { decodeExactly, lstat } from "../system/files.ts";
 import { below } from "../system/paths.ts";
-import { decodeExactly } from "../system/replace_file.ts";
 import { attempt } from "../system/unavailable.ts";
 
 /** Git's output is capped, so files are asked for in portions of this many bytes. */

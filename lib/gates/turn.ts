@@ -2,10 +2,11 @@
 import { statusOf } from "../git/git.ts";
 import { incomingOf, repositoryOf } from "../git/repository.ts";
 import type { Context } from "../host/hook.ts";
+import { filePath } from "../host/tool_call.ts";
 import { type Project, treeOf } from "../project/project.ts";
 import { isSecret } from "../project/secrets.ts";
 import type { State } from "../store/state.ts";
-import { lstat, textOf } from "../system/files.ts";
+import { lstat, realPath, textOf } from "../system/files.ts";
 import { absolute, parentOf } from "../system/paths.ts";
 import { reasonOf } from "../system/unavailable.ts";
 import type { Candidate } from "./changes.ts";
@@ -90,9 +91,13 @@ export async function noteTurn(context: Context): Promise<void> {
 }
 
 /** Notes a file that Claude's own tools changed. */
-export function noteEdit(state: State, { path, before }: Edited): void {
+export async function noteEdit({ event, cwd, project, state }: Context): Promise<void> {
+  const path = realPath(absolute(cwd, await filePath(event)));
   const turn = state.get<string>(["turn id"]);
-  if (turn) state.claim([`edited ${turn}`, path], { path, before: isSecret(path) ? undefined : before });
+  const key = [`edited ${turn}`, path] as const;
+  if (!turn || !treeOf(project, path) || state.get(key)) return;
+  const { created, original } = (await import("../host/event.ts")).editResult(event);
+  state.claim(key, { path, before: isSecret(path) ? undefined : created ? null : original } satisfies Edited);
 }
 
 /** The files that differ both from the start of the turn and from HEAD, in each working tree that Claude was in. */

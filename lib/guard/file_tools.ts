@@ -1,16 +1,16 @@
 import { sectionOf } from "../config/config.ts";
 import { globRoot, isSelected } from "../config/selection.ts";
+import type { Context } from "../host/hook.ts";
+import type { Outcome } from "../host/outcome.ts";
+import { filePath } from "../host/tool_call.ts";
+import { secretsMatching } from "../project/secrets.ts";
+import { withHome } from "../system/folders.ts";
+import { absolute } from "../system/paths.ts";
 import type { OnFile } from "./effect.ts";
 import { judge, noteOrigins, refusal } from "./judge.ts";
 import { policyOf } from "./policy.ts";
 import { SECRET_RULES } from "./rules/secrets.ts";
 import { SELF_RULES } from "./rules/self.ts";
-import { fileCall, grepCall } from "../host/event.ts";
-import type { Context } from "../host/hook.ts";
-import type { Outcome } from "../host/outcome.ts";
-import { secretsMatching } from "../project/secrets.ts";
-import { withHome } from "../system/folders.ts";
-import { absolute } from "../system/paths.ts";
 
 /** Applies the secret and self-protection rules to Claude's file tools. */
 export async function guardFileTool(context: Context): Promise<Outcome[]> {
@@ -18,7 +18,7 @@ export async function guardFileTool(context: Context): Promise<Outcome[]> {
   // A project's `exclude` would loosen what the person's file sets up.
   const selection = configs.user["file-guard"] ??
     (configs.user["bash-guard"] ? {} : sectionOf(configs, "file-guard"));
-  const effects = effectsOf(context).filter(({ path }) =>
+  const effects = (await effectsOf(context)).filter(({ path }) =>
     isSelected(path, { ...selection, root: globRoot(path, context) })
   );
   const policy = policyOf(configs, "file-guard");
@@ -27,18 +27,15 @@ export async function guardFileTool(context: Context): Promise<Outcome[]> {
   return worst ? [refusal(worst, { chained: false })] : [];
 }
 
-function effectsOf({ event, cwd }: Context): OnFile[] {
+async function effectsOf({ event, cwd }: Context): Promise<OnFile[]> {
   const at = (path: string) => absolute(cwd, withHome(path));
   if (event.tool_name === "Grep") {
-    const { path, glob } = grepCall(event);
+    const { path, glob } = (await import("../host/event.ts")).grepCall(event);
     // A glob that asks for `.env*` or `*.key` is as good as naming the file.
     const asked = glob?.split(/\s+/).flatMap(secretsMatching);
     return [".", ...asked ?? []].map((name) => ({ kind: "read", path: absolute(at(path ?? "."), name) }));
   }
-  const { tool, path } = fileCall(event);
-  return [
-    tool === "Read"
-      ? { kind: "read", path: at(path) }
-      : { kind: "write", path: at(path), how: tool === "Write" ? "replace" : "edit" },
-  ];
+  const path = at(await filePath(event));
+  if (event.tool_name === "Read") return [{ kind: "read", path }];
+  return [{ kind: "write", path, how: event.tool_name === "Write" ? "replace" : "edit" }];
 }

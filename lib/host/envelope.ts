@@ -1,5 +1,4 @@
-// Just enough of an event to route it, and to serve the guards' commonest calls. The schemas in event.ts
-// validate all else; they take over 2 ms to load.
+// Just enough of an event to route it. The schemas are in event.ts.
 import { attempt, Unavailable } from "../system/unavailable.ts";
 
 export type Event = Readonly<Record<string, unknown>>;

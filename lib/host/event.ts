@@ -11,24 +11,10 @@ function read<T extends z.core.$ZodLooseShape>(event: Event, shape: T) {
   throw new Unavailable(`The event's ${result.error.issues[0].path.join(".")} is missing or malformed`);
 }
 
-/** A call of Bash, Monitor or PowerShell. A Monitor that watches a socket has no command. */
-export function shellCall(event: Event): { text: string; dialect: "bash" | "powershell" } {
-  const { tool_name } = read(event, { tool_name: z.string() });
-  const command = tool_name === "Monitor" ? z.optional(z.string()) : z.string();
-  const { tool_input } = read(event, { tool_input: z.object({ command }) });
-  return { text: tool_input.command ?? "", dialect: tool_name === "PowerShell" ? "powershell" : "bash" };
-}
-
-/** A call of Read, Edit, Write or NotebookEdit. */
-export function fileCall(event: Event): { tool: string; path: string; content?: string } {
-  const field = event.tool_name === "NotebookEdit" ? "notebook_path" : "file_path";
-  const tool_input = z.object({ [field]: z.string(), content: maybeText() });
-  const call = read(event, { tool_name: z.string(), tool_input });
-  return {
-    tool: call.tool_name,
-    path: call.tool_input[field]!,
-    content: call.tool_input.content ?? undefined,
-  };
+/** One text in a tool call's input. */
+export function toolInput(event: Event, { field, optional }: { field: string; optional: boolean }): string {
+  const tool_input = z.object({ [field]: optional ? z.optional(z.string()) : z.string() });
+  return read(event, { tool_name: z.string(), tool_input }).tool_input[field] ?? "";
 }
 
 /** A call of Grep. */

@@ -1,8 +1,7 @@
 import type { Project } from "../project/project.ts";
-import { realPath, stat } from "../system/files.ts";
+import { readExactly, realPath, stat } from "../system/files.ts";
 import { claudeFolder } from "../system/folders.ts";
 import { syntaxProblem } from "../system/json.ts";
-import { readExactly } from "../system/replace_file.ts";
 import { reasonOf } from "../system/unavailable.ts";
 
 export type Scope = "local" | "project" | "user";

@@ -1,6 +1,6 @@
 import { basename } from "@std/path/posix";
 import { absolute, ancestry, parentOf, portable } from "./paths.ts";
-import { attempt } from "./unavailable.ts";
+import { attempt, Unavailable } from "./unavailable.ts";
 
 /** What is at `path`, following links; undefined if nothing is. */
 export function stat(path: string): Deno.FileInfo | undefined {
@@ -22,6 +22,18 @@ export function textOf(path: string, limit = 1 << 22): string | undefined {
   const info = stat(path);
   if (!info?.isFile || info.size > limit) return undefined;
   return attempt(() => new TextDecoder().decode(Deno.readFileSync(path)));
+}
+
+/** A file's text with its BOM. Throws if it is not UTF-8, since writing it back would then change it. */
+export function readExactly(path: string): string {
+  return decodeExactly(Deno.readFileSync(path));
+}
+
+/** Bytes as text that encodes to the same bytes again. */
+export function decodeExactly(bytes: Uint8Array): string {
+  const text = attempt(() => new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes));
+  if (text === undefined) throw new Unavailable("The file is not UTF-8");
+  return text;
 }
 
 /** A path with its links resolved, even where its last parts do not exist. */

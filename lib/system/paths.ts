@@ -64,5 +64,6 @@ export function contains(folder: string, path: string): boolean {
 /** A path for a message: relative where it lies below `cwd`, and quoted if it would break the line. */
 export function shown(path: string, cwd: string): string {
   const short = below(cwd, path) || path;
-  return /\p{Cc}/u.test(short) ? JSON.stringify(short) : short;
+  // deno-lint-ignore no-control-regex
+  return /[\x00-\x1f\x7f-\x9f]/.test(short) ? JSON.stringify(short) : short;
 }

@@ -1,5 +1,5 @@
 import { basename } from "@std/path/posix";
-import { findUp, realPath, stat } from "./files.ts";
+import { findUp, readExactly, realPath, stat } from "./files.ts";
 import { stateFolder, temporaryFolders } from "./folders.ts";
 import { parentOf, PLATFORM } from "./paths.ts";
 import { attempt, Unavailable } from "./unavailable.ts";
@@ -35,20 +35,6 @@ export function replaceFile(path: string, text: string, expected?: string): void
     }
   }
   throw problem;
-}
-
-/** A file's text with its BOM. Throws if it is not UTF-8, since writing it back would then change it. */
-export function readExactly(path: string): string {
-  return decodeExactly(Deno.readFileSync(path));
-}
-
-/** Bytes as text that encodes to the same bytes again. */
-export function decodeExactly(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new Unavailable("The file is not UTF-8");
-  }
 }
 
 /**

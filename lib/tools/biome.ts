@@ -1,4 +1,3 @@
-import { parse } from "@std/jsonc";
 import { entriesOf } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute, parentOf, PLATFORM } from "../system/paths.ts";
@@ -6,9 +5,10 @@ import { failure, run } from "../system/process.ts";
 import { which } from "../system/programs.ts";
 import { attempt } from "../system/unavailable.ts";
 import { programOf, secondsFor } from "./invoke.ts";
-import { configText, dependsOn, hasFile, nearest, nodePackage } from "./locate.ts";
+import { configText, dependsOn, foldersAbove, hasFile, nearest, nodePackage } from "./locate.ts";
+import { batched } from "./requests.ts";
 import { type Files, textOnDisk, withFiles } from "./shadow.ts";
-import type { Finding, Tool, Use } from "./tool.ts";
+import type { Finding, Formatted, Tool, Use } from "./tool.ts";
 
 const CONFIGS = ["biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"];
 const LANGUAGES = /\.([cm]?[jt]sx?|jsonc?|css|graphql|gql)$/;
@@ -16,6 +16,9 @@ const LANGUAGES = /\.([cm]?[jt]sx?|jsonc?|css|graphql|gql)$/;
 /** The GitHub reporter's line. Unlike the JSON reporter's shape, it is the same from biome 1.9 to 2.6. */
 const DIAGNOSTIC =
   /^::(\w+) title=(.*?),file=(.*?),line=(\d+),endLine=(\d+),col=(\d+),endColumn=\d+::(.*?)\r?$/;
+
+/** What `check` reports besides lint. */
+const NOT_LINT = /^(format$|organizeImports$|assists?\/)/;
 
 const wrapper = nodePackage("@biomejs/biome", "biome");
 
@@ -39,48 +42,66 @@ type Config =
   & { root?: boolean; extends?: unknown }
   & Partial<Record<"javascript" | "json" | "css", Formatting>>;
 
-const configIn = memoized((folder: string) => {
+const configIn = memoized(async (folder: string) => {
+  const { parse } = await import("@std/jsonc");
   const text = CONFIGS.map((name) => configText(`${folder}/${name}`)).find(Boolean);
   return attempt(() => parse(text!)) as Config | undefined;
 });
 
+/** Biome runs from its root config's folder, and finds the nested ones itself. */
+async function rootOf(path: string): Promise<{ folder: string; config?: Config } | undefined> {
+  for (const folder of foldersAbove(path).filter((folder) => hasFile(folder, CONFIGS))) {
+    const config = await configIn(folder);
+    if (config?.root !== false && config?.extends !== "//") return { folder, config };
+  }
+  const folder = nearest(path, (folder) => dependsOn(folder, "@biomejs/biome"));
+  return folder ? { folder } : undefined;
+}
+
+/** One run lints, and tells which texts need formatting. On stdin it gives no diagnostics, so it takes files. */
+const check = batched((sources, use) =>
+  withFiles(sources, { use, readOnly: true, work: (files) => call(files, { use, args: ["check"] }) })
+);
+
+const reformat = batched((sources, use) => {
+  const work = async (files: Files): Promise<Formatted[]> =>
+    (await call(files, { use, args: ["format", "--write"] })).map((findings, index) => {
+      const error = findings.find(({ kind }) => kind === "syntax");
+      return error ? { ...error, syntax: error.message } : textOnDisk(files.paths[index])!;
+    });
+  return withFiles(sources, { use, work });
+});
+
 export const biome: Tool = {
   name: "biome",
+  slowToStart: true,
   formatCommand: ["format", "--write"],
 
-  use(path) {
-    if (!LANGUAGES.test(path)) return undefined;
-    // Biome runs from its root config's folder, and finds the nested ones itself.
-    const isRoot = (folder: string) =>
-      hasFile(folder, CONFIGS) && configIn(folder)?.root !== false && configIn(folder)?.extends !== "//";
-    const folder = nearest(path, isRoot) ?? nearest(path, (folder) => dependsOn(folder, "@biomejs/biome"));
-    return folder ? { folder, program: locate(parentOf(path)), configured: true } : undefined;
-  },
-
-  formats(path, { folder }) {
-    const config = configIn(folder);
+  async use(path) {
+    const root = LANGUAGES.test(path) && await rootOf(path);
+    if (!root) return undefined;
+    const { folder, config } = root;
     const language = config?.[/\.jsonc?$/.test(path) ? "json" : path.endsWith(".css") ? "css" : "javascript"];
-    return language?.formatter?.enabled ?? config?.formatter?.enabled ?? true;
+    const lintsOnly = (language?.formatter?.enabled ?? config?.formatter?.enabled) === false;
+    return { folder, program: locate(parentOf(path)), lintsOnly, configured: true };
   },
 
-  // On stdin biome gives no diagnostics, so every call takes files.
   lint: (sources, use) =>
-    withFiles(sources, { use, readOnly: true, work: (files) => call(files, { use, args: ["lint"] }) }),
+    Promise.all(
+      sources.map(async (source) => (await check(use, source)).filter(({ code }) => !NOT_LINT.test(code))),
+    ),
+
+  format: (sources, use) =>
+    Promise.all(sources.map(async (source) => {
+      const drifts = (await check(use, source)).some(({ code }) => code === "format" || code === "parse");
+      return drifts ? await reformat(use, source) : source.text;
+    })),
 
   async fix(source, { use, codes }) {
     const args = ["lint", "--write", ...codes.map((code) => `--only=${code.replace(/^lint\//, "")}`)];
     const work = async (files: Files) =>
       (await call(files, { use, args })).map(() => textOnDisk(files.paths[0])!);
     return (await withFiles([source], { use, work }))[0];
-  },
-
-  format(sources, use) {
-    const work = async (files: Files) =>
-      (await call(files, { use, args: ["format", "--write"] })).map((findings, index) => {
-        const error = findings.find(({ kind }) => kind === "syntax");
-        return error ? { ...error, syntax: error.message } : textOnDisk(files.paths[index])!;
-      });
-    return withFiles(sources, { use, work });
   },
 };
 
@@ -100,9 +121,7 @@ async function call(
   if (diagnostics.includes(undefined) || (result.code !== 0 && lines.length === 0)) {
     throw failure({ ...result, stderr: result.stderr.replace(/━+/g, "") });
   }
-  const counted = (diagnostics as string[][]).filter(([severity, code]) =>
-    severity !== "notice" && code !== "format"
-  );
+  const counted = (diagnostics as string[][]).filter(([severity]) => severity !== "notice");
   const byFile = Map.groupBy(counted, ([, , file]) => absolute(cwd, file));
   return paths.map((path) =>
     (byFile.get(path) ?? []).map(([, code, , line, endLine, column, message]) => ({

@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { parentOf } from "../system/paths.ts";
 import { words } from "../system/text.ts";
 import { callPackage } from "./invoke.ts";
@@ -30,15 +29,7 @@ export const eslint: Tool = {
   },
 
   async lint(sources, use) {
-    const number = z.optional(z.nullable(z.number()));
-    const place = { line: number, column: number, endLine: number };
-    const message = z.object({
-      ...place,
-      ruleId: z.nullable(z.string()),
-      message: z.string(),
-      fatal: z.optional(z.boolean()),
-    });
-    const answers = await callPackage(sources, { use, script: SCRIPT, answer: z.array(message) });
+    const answers = await callPackage(sources, { use, tool: "eslint", script: SCRIPT });
     return answers.map((messages) =>
       // Sources always have LF endings, whatever their files have.
       messages.filter(({ ruleId, message }) => !ruleId?.endsWith("linebreak-style") && !message.includes("␍"))

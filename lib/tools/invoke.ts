@@ -1,7 +1,6 @@
-import * as z from "zod/mini";
-import { failure, type Result, run } from "../system/process.ts";
-import { oneLine } from "../system/text.ts";
-import { attempt, Unavailable } from "../system/unavailable.ts";
+import { run } from "../system/process.ts";
+import { Unavailable } from "../system/unavailable.ts";
+import type { Answer, Answering } from "./answers.ts";
 import type { Source, Use } from "./tool.ts";
 
 const SMALL_JOB = 100_000;
@@ -17,23 +16,15 @@ export function secondsFor(files: number): number {
   return Math.min(60, 10 + Math.max(0, files - 2));
 }
 
-/** What a tool printed, as JSON of a known shape. Anything else means that it did not do its job. */
-export function parsed<T>(result: Result, schema: z.ZodMiniType<T>, text = result.stdout): T {
-  const checked = schema.safeParse(attempt(() => JSON.parse(text)));
-  if (checked.success) return checked.data;
-  if (result.code !== 0 && result.stderr) throw failure(result);
-  throw new Unavailable(`${result.name} printed something unexpected: ${oneLine(text, 80)}`, "setup");
-}
-
 /**
  * Calls a Node package's API on many sources in one process, which its command line cannot do for texts that
  * are not on disk. `script` is an expression for `async (api) => async (source) => answer`. The sources travel
  * as data on stdin.
  */
-export async function callPackage<T>(
+export async function callPackage<Name extends Answering>(
   sources: readonly Source[],
-  { use, script, answer }: { use: Use; script: string; answer: z.ZodMiniType<T> },
-): Promise<T[]> {
+  { use, tool, script }: { use: Use; tool: Name; script: string },
+): Promise<Answer<Name>[]> {
   // The answer has the last line to itself, because config files and plugins may print too.
   const main = `(async () => {
     const { folder, sources } = JSON.parse(require("fs").readFileSync(0, "utf8"));
@@ -46,10 +37,10 @@ export async function callPackage<T>(
   const seconds = secondsFor(sources.length) * (use.tool.lint ? 3 : 1);
   // For a small job, Node spends more on optimising than it wins back. Loading certificates takes another 30 ms.
   const argv = ["node", ...input.length < SMALL_JOB ? ["--no-opt"] : [], "-e", main];
-  const result = {
-    ...await run(argv, { cwd: use.folder, input, seconds, env: { NODE_EXTRA_CA_CERTS: "" } }),
-    name: use.tool.name,
-  };
-  const lastLine = result.stdout.slice(result.stdout.lastIndexOf("\n") + 1);
-  return parsed(result, z.array(answer).check(z.length(sources.length)), lastLine);
+  const [result, { answersIn }] = await Promise.all([
+    run(argv, { cwd: use.folder, input, seconds, env: { NODE_EXTRA_CA_CERTS: "" } }),
+    import("./answers.ts"),
+  ]);
+  const stdout = result.stdout.slice(result.stdout.lastIndexOf("\n") + 1);
+  return answersIn({ ...result, name: tool, stdout }, { tool, count: sources.length });
 }

@@ -2,7 +2,7 @@
 import { repositoryOf } from "../git/repository.ts";
 import { findUp, realPath, stat, textOf } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
-import { absolute, parentOf, PLATFORM } from "../system/paths.ts";
+import { absolute, ancestry, contains, parentOf, PLATFORM } from "../system/paths.ts";
 import { which } from "../system/programs.ts";
 import { attempt } from "../system/unavailable.ts";
 
@@ -18,9 +18,15 @@ export function hasFile(folder: string, names: readonly string[]): boolean {
   return names.some((name) => isFile(`${folder}/${name}`));
 }
 
-/** The nearest folder above a file, within its repository, for which `test` holds. */
+/** The folders above a file, nearest first, within its repository. */
+export function foldersAbove(path: string): string[] {
+  const root = repositoryOf(parentOf(path))?.root;
+  return ancestry(parentOf(path)).filter((folder) => !root || contains(root, folder));
+}
+
+/** The nearest of them for which `test` holds. */
 export function nearest(path: string, test: (folder: string) => boolean): string | undefined {
-  return findUp(parentOf(path), (folder) => test(folder) && folder, repositoryOf(parentOf(path))?.root);
+  return foldersAbove(path).find(test);
 }
 
 /** Whether a folder's pyproject.toml has the table `[tool.NAME]` or one below it. */

@@ -1,6 +1,5 @@
 // A notebook is checked as one text: each cell is a marker line and, for a Python cell, its source.
 // Comparing, fixing and formatting then work as for any file.
-import * as z from "zod/mini";
 import { parseKeepingNumbers, stringifyLike } from "../system/json_layout.ts";
 import { attempt, Unavailable } from "../system/unavailable.ts";
 
@@ -11,12 +10,22 @@ export function isNotebook(path: string): boolean {
   return path.endsWith(".ipynb");
 }
 
+interface Cell {
+  readonly cell_type: string;
+  source: string | string[];
+}
+
+function isCell(cell: Partial<Cell> | null): cell is Cell {
+  return [cell?.cell_type, cell?.source].flat().every((text) => typeof text === "string");
+}
+
 /** The text of a notebook's JSON. */
 export function flatten(json: string): string {
-  const cell = z.object({ cell_type: z.string(), source: z.union([z.string(), z.array(z.string())]) });
   const raw = attempt(() => JSON.parse(json));
-  const cells = z.array(cell).safeParse(raw?.cells).data;
-  if (!cells) throw new Unavailable("The file is not a valid notebook");
+  const cells: unknown = raw?.cells;
+  if (!Array.isArray(cells) || !cells.every(isCell)) {
+    throw new Unavailable("The file is not a valid notebook");
+  }
   const language = raw.metadata?.language_info?.name ?? raw.metadata?.kernelspec?.language ?? "python";
   return cells.map(({ cell_type, source }) => {
     const code = cell_type === "code" && language === "python" ? [source].flat().join("") : "";
@@ -36,7 +45,7 @@ export function asNotebook(text: string): string {
 
 /** A notebook's JSON with the cells that `text` changes, and everything else as it was. */
 export function withCells(json: string, text: string): string {
-  const notebook = parseKeepingNumbers(json) as { cells: { source: string | string[] }[] };
+  const notebook = parseKeepingNumbers(json) as { cells: Cell[] };
   const [old, sources] = [cellsOf(flatten(json)), cellsOf(text)];
   if (old.length !== sources.length) throw new Unavailable("A fix would have merged two cells");
   notebook.cells.forEach((cell, index) => {

@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { parentOf } from "../system/paths.ts";
 import { words } from "../system/text.ts";
 import { callPackage } from "./invoke.ts";
@@ -56,16 +55,11 @@ export const prettier: Tool = {
   },
 
   format(sources, use) {
-    const error = z.object({
-      syntax: z.string(),
-      line: z.optional(z.number()),
-      column: z.optional(z.number()),
-    });
     const given = sources.map((source) => ({
       ...source,
       options: { ...optionsIn(use.flags), template: isTemplate(source) },
     }));
-    return callPackage(given, { use, script: SCRIPT, answer: z.union([z.string(), error]) });
+    return callPackage(given, { use, tool: "prettier", script: SCRIPT });
   },
 };
 

@@ -4,7 +4,8 @@ import { memoized } from "../system/memoized.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import type { Finding, Formatted, Source, Use } from "./tool.ts";
 
-function batched<T>(
+/** Turns a function of many texts into one of a single text, whose calls are gathered and remembered. */
+export function batched<T>(
   ask: (sources: readonly Source[], use: Use) => Promise<T[]>,
 ): (use: Use, source: Source) => Promise<T> {
   const answersFor = memoized((_: string) => new Map<string, Promise<T>>());

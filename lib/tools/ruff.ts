@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { repositoryOf } from "../git/repository.ts";
 import { findUp } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
@@ -6,7 +5,8 @@ import { parentOf, portable } from "../system/paths.ts";
 import { failure, type Result, run } from "../system/process.ts";
 import { words } from "../system/text.ts";
 import { Unavailable } from "../system/unavailable.ts";
-import { parsed, programOf, secondsFor } from "./invoke.ts";
+import type { Answer } from "./answers.ts";
+import { programOf, secondsFor } from "./invoke.ts";
 import { configText, hasFile, nearest, pyprojectHas, pythonProgram } from "./locate.ts";
 import { preCommitRuns } from "./pre_commit.ts";
 import { asNotebook, flatten, isNotebook, markerLines } from "./notebook.ts";
@@ -37,25 +37,7 @@ const FORMAT = ["format", "--force-exclude", "--no-cache"];
 const PRE_COMMIT = "ruff(-check|-format)?";
 const DOES_NOT_PARSE = "Failed to parse";
 
-/** Built on demand: a clean file's answer is `[]`, and the schema would cost it most of a millisecond. */
-function diagnosticsSchema() {
-  const place = z.object({ row: z.number(), column: z.number() });
-  const span = { location: place, end_location: place };
-  const fix = z.object({
-    applicability: z.string(),
-    edits: z.array(z.object({ ...span, content: z.string() })),
-  });
-  return z.array(z.object({
-    ...span,
-    filename: z.string(),
-    cell: z.nullable(z.number()),
-    code: z.nullable(z.string()),
-    name: z.optional(z.string()),
-    message: z.string(),
-    fix: z.nullable(fix),
-  }));
-}
-type Diagnostic = z.infer<ReturnType<typeof diagnosticsSchema>>[number];
+type Diagnostic = Answer<"ruff">;
 
 const locate = pythonProgram("ruff");
 
@@ -72,9 +54,11 @@ export const ruff: Tool = {
   formatCommand: ["format"],
 
   use(path) {
+    if (!/\.(py|pyi|ipynb)$/.test(path)) return undefined;
     const start = parentOf(path);
     const [program, config] = [locate(start), configFolder(start)];
-    if (config) return { folder: config, program, configured: true };
+    const lintsOnly = (pythonFormatter(path)?.name ?? "ruff") !== "ruff";
+    if (config) return { folder: config, program, lintsOnly, configured: true };
     // With no config, ruff takes its working directory for the root of the project's own imports.
     const folder = nearest(path, (folder) => hasFile(folder, ["pyproject.toml", "setup.py"])) ??
       repositoryOf(start)?.root ?? start;
@@ -83,20 +67,18 @@ export const ruff: Tool = {
     const minor = /python_requires *= *["']?>= *3\.(\d+)/.exec(setup)?.[1];
     const flags = minor ? [`--target-version=py3${Math.max(7, Number(minor))}`] : [];
     const configured = nearest(path, (folder) => preCommitRuns(folder, PRE_COMMIT)) !== undefined;
-    return { folder, program, configured, flags, preCommit: configured ? PRE_COMMIT : undefined };
+    return { folder, program, lintsOnly, configured, flags, preCommit: configured ? PRE_COMMIT : undefined };
   },
-
-  formats: (path) => (pythonFormatter(path)?.name ?? "ruff") === "ruff",
 
   async lint(sources, use) {
     const work = async ({ cwd, paths }: Files) => {
-      const found = diagnosticsIn(await run([...commandOf(use, CHECK), ...paths], { cwd, seconds }));
+      const found = await diagnosticsIn(await run([...commandOf(use, CHECK), ...paths], { cwd, seconds }));
       const byFile = Map.groupBy(found, ({ filename }) => portable(filename));
       return paths.map((path) => byFile.get(path) ?? []);
     };
     const seconds = secondsFor(sources.length);
     const diagnostics = sources.length === 1
-      ? [diagnosticsIn(await onStdin(sources[0], { use, args: CHECK }))]
+      ? [await diagnosticsIn(await onStdin(sources[0], { use, args: CHECK }))]
       : await withFiles(sources.map(encoded), { use, readOnly: true, work });
     return diagnostics.map((list, index) => findingsOf(list, sources[index]));
   },
@@ -159,9 +141,10 @@ async function formatOne(source: Source, options: { use: Use; args: readonly str
   throw failure(result);
 }
 
-function diagnosticsIn(result: Result): Diagnostic[] {
+async function diagnosticsIn(result: Result): Promise<Diagnostic[]> {
   if (result.code > 1) throw failure(result);
-  const diagnostics = result.stdout.trim() === "[]" ? [] : parsed(result, diagnosticsSchema());
+  if (result.stdout.trim() === "[]") return [];
+  const diagnostics = (await import("./answers.ts")).answersIn(result, { tool: "ruff" });
   const unreadable = diagnostics.find(({ code }) => code === "E902");
   if (unreadable) throw new Unavailable(unreadable.message);
   return diagnostics;

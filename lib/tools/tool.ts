@@ -45,19 +45,21 @@ export interface Use {
   readonly program?: string;
   /** Whether the project's files name the tool. Ruff also serves projects that do not. */
   readonly configured: boolean;
+  /** It could format the file, and the project leaves that to another tool or to none. */
+  readonly lintsOnly?: boolean;
   /** The id of its pre-commit hook, where that hook's flags and exclusions are part of the project's settings. */
   readonly preCommit?: string;
   /** Settings that the tool would not find by itself. */
   readonly flags?: readonly string[];
 }
 
+type Found = Omit<Use, "tool"> | undefined;
+
 /** One external tool. It is given many sources at once, and answers for each in order. */
 export interface Tool {
   readonly name: string;
   /** Where and how the project uses the tool for a file, if it does. */
-  readonly use: (path: string) => Omit<Use, "tool"> | undefined;
-  /** Whether a tool that lints here also formats here. The first that says yes is the file's one formatter. */
-  readonly formats?: (path: string, use: Use) => boolean;
+  readonly use: (path: string) => Found | Promise<Found>;
   /** Starting it costs more than giving it a second text that may not be needed. */
   readonly slowToStart?: true;
   readonly lint?: (sources: readonly Source[], use: Use) => Promise<Finding[][]>;

@@ -2,16 +2,18 @@ import { type Configs, sectionOf } from "../config/config.ts";
 import { globRoot, isSelected } from "../config/selection.ts";
 import type { Project } from "../project/project.ts";
 import { memoized } from "../system/memoized.ts";
+import { biome } from "./biome.ts";
 import { black } from "./black.ts";
 import { customFormatter } from "./custom.ts";
+import { eslint } from "./eslint.ts";
 import { preCommitFlags } from "./pre_commit.ts";
+import { prettier } from "./prettier.ts";
+import { format, lint } from "./requests.ts";
 import { ruff } from "./ruff.ts";
-import type { Tool, Use } from "./tool.ts";
+import type { Source, Tool, Use } from "./tool.ts";
 
-const PYTHON_TOOLS: readonly Tool[] = [ruff, black];
-
-// A Python edit does not pay for loading these.
-const webTools = memoized(async (_: void) => (await import("./web.ts")).WEB_TOOLS);
+/** Where two could format a file, the earlier one does. */
+const TOOLS: readonly Tool[] = [ruff, black, biome, prettier, eslint];
 
 /** The tools that serve one file. */
 export interface Toolset {
@@ -27,8 +29,8 @@ export async function toolsetOf(
   scope: { configs: Configs; project: Project },
 ): Promise<Toolset> {
   const uses: Use[] = [];
-  for (const tool of /\.(py|pyi|ipynb)$/.test(path) ? PYTHON_TOOLS : await webTools()) {
-    const use = tool.use(path);
+  for (const tool of TOOLS) {
+    const use = await tool.use(path);
     const flags = use?.preCommit ? await preCommitFlags(path, use.preCommit) : [];
     if (use && flags) uses.push({ ...use, tool, flags: [...use.flags ?? [], ...flags] });
   }
@@ -41,10 +43,7 @@ export async function toolsetOf(
       formatter: { tool: customTool(command), folder: root, program: command[0], configured: true },
     };
   }
-  return {
-    linters,
-    formatter: uses.find((use) => use.tool.format && (use.tool.formats?.(path, use) ?? true)),
-  };
+  return { linters, formatter: uses.find(({ tool, lintsOnly }) => tool.format && !lintsOnly) };
 }
 
 /** The part of a toolset that `keep` accepts. */
@@ -55,4 +54,18 @@ export function only({ linters, formatter }: Toolset, keep: (use: Use) => boolea
 /** Whether a toolset has nothing in it. */
 export function isEmpty({ linters, formatter }: Toolset): boolean {
   return linters.length === 0 && !formatter;
+}
+
+/**
+ * Whether a text is quickly known to have no finding and no drift, so that what it was before does not matter.
+ * A tool that is slow to start is not asked: it had better get the earlier text in the same breath.
+ */
+export async function isFlawless(source: Source, { linters, formatter }: Toolset): Promise<boolean> {
+  if (linters.concat(formatter ?? []).some(({ tool }) => tool.slowToStart)) return false;
+  // Linting takes longer, and so starts first.
+  const verdicts = [
+    ...linters.map(async (use) => (await lint(use, source)).length === 0),
+    !formatter || format(formatter, source).then((text) => text === source.text),
+  ];
+  return (await Promise.all(verdicts).catch(() => [false])).every(Boolean);
 }
