@@ -10,6 +10,9 @@ const V8_FLAGS = [
   // Waking a helper thread for these small jobs stalls a hook for 3 ms on Deno 2.9.
   "--no-concurrent-sparkplug",
   "--single-threaded-gc",
+  // Most code runs once, so these two passes over it cost more than they save.
+  "--no-ignition-reo",
+  "--no-regexp-peephole-optimization",
 ];
 
 /** How the runtime is set up. The network is not among the permissions. */

@@ -1,7 +1,9 @@
 import type { Project } from "../project/project.ts";
-import { findUp, stat } from "../system/files.ts";
+import type { State } from "../store/state.ts";
+import { findUp, readExactly, stat } from "../system/files.ts";
 import { claudeFolder, homeFolder } from "../system/folders.ts";
-import type { Problem } from "./parse.ts";
+import { reasonOf } from "../system/unavailable.ts";
+import type { Parsed, Problem } from "./parse.ts";
 import type { Config } from "./schema.ts";
 
 export type HookName = Exclude<keyof Config, "$schema">;
@@ -29,9 +31,9 @@ export function configFiles({ start, root }: Project): { user: string; project?:
 }
 
 /** Reads both config files. Mistakes become problems, never errors. */
-export async function loadConfigs(project: Project): Promise<Configs> {
+export async function loadConfigs(project: Project, state?: State): Promise<Configs> {
   const files = configFiles(project);
-  const [user, own] = [await load(files.user), await load(files.project)];
+  const [user, own] = [await load(files.user, state), await load(files.project, state)];
   return {
     user: user.config,
     project: own.config,
@@ -40,9 +42,22 @@ export async function loadConfigs(project: Project): Promise<Configs> {
   };
 }
 
-async function load(path: string | undefined): Promise<{ config: Config; problems: Problem[] }> {
+/** Loading the parser and the schema takes 5 ms, so a conversation remembers a text that had no mistake. */
+async function load(path: string | undefined, state?: State): Promise<Parsed> {
   if (!path || !stat(path)) return { config: {}, problems: [] };
-  return await (await import("./parse.ts")).readConfig(path);
+  try {
+    const text = readExactly(path).replace(/^\ufeff/, "");
+    const known = state?.get<{ text: string; config: Config }>(["config", path]);
+    if (known?.text === text) return { config: known.config, problems: [] };
+    const { config, problems } = await (await import("./parse.ts")).parseConfig(text);
+    if (problems.length === 0) state?.put(["config", path], { text, config });
+    return {
+      config,
+      problems: problems.map((problem) => ({ ...problem, message: `${path}: ${problem.message}` })),
+    };
+  } catch (error) {
+    return { config: {}, problems: [{ message: `${path}: ${reasonOf(error)}` }] };
+  }
 }
 
 /** One hook's settings: the project's keys over the person's. */

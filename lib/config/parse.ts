@@ -1,6 +1,5 @@
 import { parse } from "@std/jsonc";
 import type * as z from "zod/mini";
-import { readExactly } from "../system/files.ts";
 import { reasonOf } from "../system/unavailable.ts";
 import { CONFIG, type Config } from "./schema.ts";
 
@@ -10,21 +9,13 @@ export interface Problem {
   readonly message: string;
 }
 
-/** Reads a config file. Each problem names it. */
-export async function readConfig(path: string): Promise<{ config: Config; problems: Problem[] }> {
-  try {
-    const { config, problems } = await parseConfig(readExactly(path).replace(/^\ufeff/, ""));
-    return {
-      config,
-      problems: problems.map((problem) => ({ ...problem, message: `${path}: ${problem.message}` })),
-    };
-  } catch (error) {
-    return { config: {}, problems: [{ message: `${path}: ${reasonOf(error)}` }] };
-  }
+export interface Parsed {
+  readonly config: Config;
+  readonly problems: readonly Problem[];
 }
 
 /** Reads a config file's text. A key with a mistake is left out, and the others still count. */
-export async function parseConfig(text: string): Promise<{ config: Config; problems: Problem[] }> {
+export async function parseConfig(text: string): Promise<Parsed> {
   let data: unknown;
   try {
     data = parse(text);

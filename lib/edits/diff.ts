@@ -23,15 +23,24 @@ export function linesOf(text: string): string[] {
 
 /** Where two lists of lines differ. */
 export function hunksOf(old: readonly string[], lines: readonly string[]): Hunk[] {
-  // The diff's time grows with the square of the differences. Lines that only one side has cannot match anyway.
-  const shared = (side: readonly string[], other: ReadonlySet<string>) =>
-    [...side.keys()].filter((i) => other.has(side[i]));
-  const [left, right] = [shared(old, new Set(lines)), shared(lines, new Set(old))];
+  // The diff's time grows with the square of the differences, so it gets only the middle that differs, and of
+  // that only the lines which both sides have.
+  const shortest = Math.min(old.length, lines.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && old[head] === lines[head]) head++;
+  while (head + tail < shortest && old.at(-1 - tail) === lines.at(-1 - tail)) tail++;
+  const shared = (side: readonly string[], other: readonly string[]) => {
+    const others = new Set(other.slice(head, other.length - tail));
+    const indexes = [];
+    for (let i = head; i < side.length - tail; i++) if (others.has(side[i])) indexes.push(i);
+    return indexes;
+  };
+  const [left, right] = [shared(old, lines), shared(lines, old)];
   const runs = diffArrays(left.map((i) => old[i]), right.map((i) => lines[i]), { timeout: 5000 });
   if (!runs) throw new Unavailable("The two versions differ in too many places to compare");
 
   const hunks: Hunk[] = [];
-  let [from, start, l, r] = [0, 0, 0, 0];
+  let [from, start, l, r] = [head, head, 0, 0];
   const match = (to: number, end: number) => {
     if (to > from || end > start) hunks.push({ from, to, start, end });
     [from, start] = [to + 1, end + 1];
@@ -41,7 +50,7 @@ export function hunksOf(old: readonly string[], lines: readonly string[]): Hunk[
     else if (removed) l += count;
     else for (let i = 0; i < count; i++) match(left[l++], right[r++]);
   }
-  match(old.length, lines.length);
+  match(old.length - tail, lines.length - tail);
   return hunks;
 }
 

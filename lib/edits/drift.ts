@@ -1,7 +1,7 @@
 // How much of a file's formatting is the change's business.
 import { mapLimited } from "../system/parallel.ts";
 import { isNotebook } from "../tools/notebook.ts";
-import { format, formatLines } from "../tools/requests.ts";
+import { format, formatLines, isFormatted } from "../tools/requests.ts";
 import type { Source, Use } from "../tools/tool.ts";
 import type { Change } from "./change.ts";
 import { changedLines, essenceOf, linesOf, type Patch, patched, patchesOf } from "./diff.ts";
@@ -18,15 +18,15 @@ export async function driftOf(
   { use, drift }: { use: Use; drift: Drift },
 ): Promise<{ whole: boolean; patches: Patch[] }> {
   const source = { path, text: after };
-  const formatBefores = () => befores.map((text) => format(use, { path, text }));
-  if (use.tool.slowToStart) formatBefores();
-  const formatted = await format(use, source);
+  const wereFormatted = () => Promise.all(befores.map((text) => isFormatted(use, { path, text })));
+  if (use.tool.slowToStart) { for (const text of befores) format(use, { path, text }); }
+  if (await isFormatted(use, source)) return { whole: true, patches: [] };
+  const [formatted, earlier] = await Promise.all([format(use, source), wereFormatted()]);
   if (typeof formatted !== "string" || formatted === after) return { whole: true, patches: [] };
 
-  const earlier = await Promise.all(formatBefores());
   // A gate does not hold a new file to a formatter that the project never asked for.
   const expected = befores.length > 0 || use.configured || drift === "lines";
-  if (expected && earlier.every((text, index) => text === befores[index])) {
+  if (expected && earlier.every(Boolean)) {
     return { whole: true, patches: patchesOf(after, formatted) };
   }
   if (drift !== "lines" || !use.configured) return { whole: false, patches: [] };

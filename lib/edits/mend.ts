@@ -1,4 +1,4 @@
-import { format, lint } from "../tools/requests.ts";
+import { isFormatted, lint } from "../tools/requests.ts";
 import type { Finding, Position, Source, Use } from "../tools/tool.ts";
 import type { Toolset } from "../tools/toolset.ts";
 import type { Change } from "./change.ts";
@@ -58,7 +58,7 @@ async function fixed(
     const text = use.tool.fix
       ? await fixedByTool(source, { use, findings })
       : withEdits(source.text, findings);
-    if (formatter && !formatter.tool.slowToStart) format(formatter, { ...source, text });
+    if (formatter && !formatter.tool.slowToStart) isFormatted(formatter, { ...source, text }).catch(() => {});
     if (!(await lint(use, { ...source, text })).some(({ kind }) => kind === "syntax")) return text;
   }
   return source.text;

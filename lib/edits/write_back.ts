@@ -3,6 +3,7 @@ import { below } from "../system/paths.ts";
 import { replaceFile } from "../system/replace_file.ts";
 import { attempt, reasonOf, Unavailable } from "../system/unavailable.ts";
 import { isNotebook, withCells } from "../tools/notebook.ts";
+import { lint } from "../tools/requests.ts";
 import type { Toolset } from "../tools/toolset.ts";
 import { type Change, textFrom } from "./change.ts";
 import { hunksOf, linesOf } from "./diff.ts";
@@ -32,7 +33,10 @@ export async function mendFile(
 
   // Tools count a lone carriage return as a line break and Tenter does not, so their edits would land wrongly.
   const after = change.after.includes("\r") ? change.after : await mend(change, { ...tools, created });
-  if (after === change.after || !await mayWrite()) return { change, written: false };
+  if (after === change.after) return { change, written: false };
+  // The review will need this, and the linter can work while the file is written.
+  for (const use of tools.linters) lint(use, { path, text: after });
+  if (!await mayWrite()) return { change, written: false };
   try {
     replaceFile(path, savedForm(after, { saved, path }), saved);
   } catch (error) {

@@ -5,7 +5,6 @@ import { lstat, stat } from "../system/files.ts";
 import { glob } from "../system/glob.ts";
 import { absolute, ancestry, below, contains, parentOf } from "../system/paths.ts";
 import type { Disk, Effect, OnFile } from "./effect.ts";
-import { onMatches, selectionIn } from "./selection.ts";
 
 export interface Ledger extends Disk {
   /** Notes an effect, and returns it as it stands after what came before. */
@@ -57,9 +56,7 @@ export function createLedger(): Ledger {
     const link = links.size > 0 &&
       ancestry(effect.path).slice(onLink ? 1 : 0).find((folder) => links.has(folder));
     const path = link ? absolute(links.get(link)!, below(link, effect.path)!) : effect.path;
-    return note({ ...effect, path, fresh: isFresh(path) }).flatMap((
-      noted,
-    ) => (selectionIn(noted.path) ? onMatches(noted) : noted));
+    return note({ ...effect, path, fresh: isFresh(path) });
   }
 
   function note(effect: OnFile): OnFile[] {

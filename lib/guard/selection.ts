@@ -8,7 +8,7 @@ import { entriesOf, lstat } from "../system/files.ts";
 import { glob } from "../system/glob.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute } from "../system/paths.ts";
-import type { OnFile } from "./effect.ts";
+import type { Effect } from "./effect.ts";
 import { isCache } from "./regenerable.ts";
 
 const MAX_ENTRIES = 300_000;
@@ -30,7 +30,7 @@ export function selectionWord(selection: Selection): string {
 }
 
 /** The selection that a path starts with, and what follows it. */
-export function selectionIn(path: string): { selection: Selection; suffix: string } | undefined {
+function selectionIn(path: string): { selection: Selection; suffix: string } | undefined {
   const [, hex, suffix] = /^\ufdd2((?:\w\w)+)\ufdd2(.*)$/s.exec(path) ?? [];
   if (!hex) return undefined;
   const bytes = Uint8Array.from(hex.match(/../g)!, (pair) => parseInt(pair, 16));
@@ -43,9 +43,11 @@ function namesIn(tests: readonly string[]): string[] {
   );
 }
 
-/** An effect on a selection, as effects on its matches or on the folder that is searched. */
-export function onMatches(effect: OnFile): OnFile[] {
-  const { selection: { root, tests }, suffix } = selectionIn(effect.path)!;
+/** An effect on a selection, as effects on its matches or on the folder that is searched. Others stay as they are. */
+export function onMatches(effect: Effect): Effect[] {
+  const found = "path" in effect && selectionIn(effect.path);
+  if (!found) return [effect];
+  const { selection: { root, tests }, suffix } = found;
   if (effect.kind === "permissions") return [{ ...effect, path: root, recursive: true }];
   if (effect.kind === "read") {
     // A search is worth making only if it is shallow or looks for a secret's name.

@@ -57,9 +57,10 @@ async function contextOf(
 ): Promise<Context> {
   const cwd = realPath(absolute("/", peek(event, "cwd") ?? attempt(Deno.cwd) ?? "/"));
   const project = projectAt(Deno.env.get("CLAUDE_PROJECT_DIR") || cwd);
-  const configs = await loadConfigs(project);
+  const state = stateOf(peek(event, "session_id"));
+  const configs = await loadConfigs(project, state);
   const active = due.map(({ name }) => name).filter((name) => isEnabled(configs, name));
-  return { event, eventName, cwd, project, configs, state: stateOf(peek(event, "session_id")), active };
+  return { event, eventName, cwd, project, configs, state, active };
 }
 
 async function runHooks(

@@ -73,7 +73,7 @@ function factsIn(folder = ""): State {
     },
     claim(key, value = true) {
       const name = nameOf(key);
-      if (write(name, value, Deno.linkSync)) return "first";
+      if (read(name) === undefined && write(name, value, Deno.linkSync)) return "first";
       if (read(name) !== undefined) return "taken";
       return write(name, value, Deno.renameSync) ? "first" : "unwritable";
     },

@@ -1,10 +1,10 @@
 import { basename } from "@std/path/posix";
 import { repositoryOf } from "../git/repository.ts";
+import { temporaryFolder } from "../system/children.ts";
 import { findUp, realPath, stat, textOf } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
 import { below, contains, parentOf } from "../system/paths.ts";
 import { listSeparator } from "../system/programs.ts";
-import { temporaryFolder } from "../system/process.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import { ambientProgram, configText, hasFile, inEnvironmentAt } from "../tools/locate.ts";
 import type { Suite } from "./suite.ts";

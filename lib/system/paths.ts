@@ -13,12 +13,12 @@ export function portable(path: string, os: Platform = PLATFORM): string {
 }
 
 function volumeOf(path: string, os: Platform): string {
-  return (os === "windows" ? /^(?:\w:(?=\/)|\/\/[^/]+\/[^/]+)/ : /^[A-Z]:(?=\/)/i).exec(path)?.[0] ?? "";
+  return (os === "windows" ? /^(?:\w:(?=\/)|\/\/[^/]+\/[^/]+)/ : /^[A-Za-z]:(?=\/)/).exec(path)?.[0] ?? "";
 }
 
 /** Whether a path starts at a root or a drive. */
 export function isAbsolute(path: string, os: Platform = PLATFORM): boolean {
-  return /^(?:[A-Z]:)?\//i.test(portable(path, os));
+  return /^(?:[A-Za-z]:)?\//.test(portable(path, os));
 }
 
 /** Resolves `path` against the folder `base`, without looking at the disk. */

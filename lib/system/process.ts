@@ -1,11 +1,9 @@
 import { basename } from "@std/path/posix";
+import { adopt, endChild, expectOrphans } from "./children.ts";
 import { checkTime } from "./deadline.ts";
-import { realPath } from "./files.ts";
-import { PLATFORM, portable } from "./paths.ts";
-import { endTrees } from "./process_tree.ts";
 import { launch, which } from "./programs.ts";
 import { oneLine } from "./text.ts";
-import { attempt, reasonOf, Unavailable } from "./unavailable.ts";
+import { reasonOf, Unavailable } from "./unavailable.ts";
 
 export interface RunOptions {
   readonly cwd?: string;
@@ -39,19 +37,13 @@ const UNSET = [
 ];
 const SET = { NO_COLOR: "1", PYTHONDONTWRITEBYTECODE: "1", PYTHONUTF8: "1" };
 
-const running = new Set<number>();
-const temporaries: string[] = [];
-let started = false;
-let orphansLikely = false;
-
 /** The one way to run a program: from an argument list, with closed stdin and a deadline. */
 export async function run(argv: readonly string[], options: RunOptions = {}): Promise<Result> {
   const { unruly = false } = options;
   const seconds = Math.min(options.seconds ?? 10, checkTime());
   const name = basename(argv[0]);
   const child = spawn(argv, options);
-  running.add(child.pid);
-  orphansLikely ||= unruly;
+  if (unruly) expectOrphans();
   if (options.input !== undefined) {
     const writer = child.stdin.getWriter();
     // A tool may exit without reading; its exit code tells why.
@@ -66,12 +58,11 @@ export async function run(argv: readonly string[], options: RunOptions = {}): Pr
   );
   try {
     const { code, signal } = await Promise.race([child.status, stopped]);
-    running.delete(child.pid);
     // An orphan can hold the pipes open long after the program has ended. One quiet spell may only mean that
     // this process was busy, so it takes two in a row to give up on more output.
     const closed = Promise.all([out.done, err.done]);
     for (let quiet = 0, seen = -1; !await Promise.race([closed, after(PIPE_GRACE_MS), stopped]);) {
-      orphansLikely = true;
+      expectOrphans();
       [quiet, seen] = [seen === out.reads() + err.reads() ? quiet + 1 : 0, out.reads() + err.reads()];
       if (quiet === 2) break;
     }
@@ -79,10 +70,7 @@ export async function run(argv: readonly string[], options: RunOptions = {}): Pr
     const bytes = out.bytes();
     return { name, code, bytes, stdout: decode(bytes), stderr: decode(err.bytes()) };
   } finally {
-    if (running.delete(child.pid)) {
-      orphansLikely = true;
-      endTrees([child.pid]);
-    }
+    endChild(child);
   }
 }
 
@@ -91,39 +79,15 @@ export function failure({ name, code, stderr, stdout }: Result): Unavailable {
   return new Unavailable(`${name} failed (exit ${code}): ${oneLine(stderr || stdout, 300)}`, "setup");
 }
 
-/** A private folder for children to work in, which is removed however the process ends. */
-export function temporaryFolder(): string {
-  const folder = realPath(portable(Deno.makeTempDirSync({ prefix: "tenter-" })));
-  temporaries.push(folder);
-  return folder;
-}
-
-/** Ends every child and what it left behind. Call it once, just before exiting. */
-export function endChildren(): void {
-  if (running.size > 0 || orphansLikely) endTrees([...running], { orphans: true });
-  else if (started && Deno.env.get("CLAUDE_PROJECT_DIR") && !Deno.stderr.isTerminal()) {
-    // Claude Code makes a hook the leader of its own group; any other caller has no group with our id.
-    attempt(() => Deno.kill(-Deno.pid, "SIGTERM"));
-  }
-  for (const folder of temporaries.splice(0)) attempt(() => Deno.removeSync(folder, { recursive: true }));
-}
-
 function spawn([name, ...rest]: readonly string[], { cwd, env, input }: RunOptions): Deno.ChildProcess {
-  if (!started) prepare();
+  for (const variable of UNSET) Deno.env.delete(variable);
   const path = /[/\\]/.test(name) ? which(name, [cwd ?? Deno.cwd()]) : which(name);
   if (!path) throw new Unavailable(`${name} was not found`, "setup");
   const { program, ...how } = launch([path, ...rest]);
   const stdin = input === undefined ? "null" : "piped";
+  const pipes = { stdin, stdout: "piped", stderr: "piped" } as const;
   try {
-    const options = {
-      ...how,
-      cwd,
-      env: { ...SET, ...env },
-      stdin,
-      stdout: "piped",
-      stderr: "piped",
-    } as const;
-    return new Deno.Command(program, options).spawn();
+    return adopt(() => new Deno.Command(program, { ...how, ...pipes, cwd, env: { ...SET, ...env } }).spawn());
   } catch (error) {
     throw new Unavailable(`${name} could not be started: ${reasonOf(error)}`, "setup");
   }
@@ -134,16 +98,6 @@ function after(ms: number): Promise<void> {
   return new Promise((resolve) =>
     AbortSignal.timeout(Math.ceil(ms)).addEventListener("abort", () => resolve())
   );
-}
-
-function prepare(): void {
-  started = true;
-  for (const name of UNSET) Deno.env.delete(name);
-  if (PLATFORM === "windows") return;
-  Deno.addSignalListener("SIGTERM", () => {
-    endChildren();
-    Deno.exit(143);
-  });
 }
 
 /** Gathers what a pipe delivers. Without `flooded`, only the tail is kept. */

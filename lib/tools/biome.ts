@@ -8,7 +8,7 @@ import { programOf, secondsFor } from "./invoke.ts";
 import { configText, dependsOn, foldersAbove, hasFile, nearest, nodePackage } from "./locate.ts";
 import { batched } from "./requests.ts";
 import { type Files, textOnDisk, withFiles } from "./shadow.ts";
-import type { Finding, Formatted, Tool, Use } from "./tool.ts";
+import type { Finding, Tool, Use } from "./tool.ts";
 
 const CONFIGS = ["biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"];
 const LANGUAGES = /\.([cm]?[jt]sx?|jsonc?|css|graphql|gql)$/;
@@ -17,8 +17,8 @@ const LANGUAGES = /\.([cm]?[jt]sx?|jsonc?|css|graphql|gql)$/;
 const DIAGNOSTIC =
   /^::(\w+) title=(.*?),file=(.*?),line=(\d+),endLine=(\d+),col=(\d+),endColumn=\d+::(.*?)\r?$/;
 
-/** What `check` reports besides lint. */
-const NOT_LINT = /^(format$|organizeImports$|assists?\/)/;
+/** `check` also reports formatting, and the order of imports. */
+const isLint = ({ code }: Finding) => !/^(format$|organizeImports$|assists?\/)/.test(code);
 
 const wrapper = nodePackage("@biomejs/biome", "biome");
 
@@ -63,18 +63,8 @@ const check = batched((sources, use) =>
   withFiles(sources, { use, readOnly: true, work: (files) => call(files, { use, args: ["check"] }) })
 );
 
-const reformat = batched((sources, use) => {
-  const work = async (files: Files): Promise<Formatted[]> =>
-    (await call(files, { use, args: ["format", "--write"] })).map((findings, index) => {
-      const error = findings.find(({ kind }) => kind === "syntax");
-      return error ? { ...error, syntax: error.message } : textOnDisk(files.paths[index])!;
-    });
-  return withFiles(sources, { use, work });
-});
-
 export const biome: Tool = {
   name: "biome",
-  slowToStart: true,
   formatCommand: ["format", "--write"],
 
   async use(path) {
@@ -87,21 +77,24 @@ export const biome: Tool = {
   },
 
   lint: (sources, use) =>
-    Promise.all(
-      sources.map(async (source) => (await check(use, source)).filter(({ code }) => !NOT_LINT.test(code))),
-    ),
+    Promise.all(sources.map(async (source) => (await check(use, source)).filter(isLint))),
 
-  format: (sources, use) =>
-    Promise.all(sources.map(async (source) => {
-      const drifts = (await check(use, source)).some(({ code }) => code === "format" || code === "parse");
-      return drifts ? await reformat(use, source) : source.text;
-    })),
+  isFormatted: async (source, use) => (await check(use, source)).every(({ code }) => code !== "format"),
 
   async fix(source, { use, codes }) {
     const args = ["lint", "--write", ...codes.map((code) => `--only=${code.replace(/^lint\//, "")}`)];
     const work = async (files: Files) =>
       (await call(files, { use, args })).map(() => textOnDisk(files.paths[0])!);
     return (await withFiles([source], { use, work }))[0];
+  },
+
+  format(sources, use) {
+    const work = async (files: Files) =>
+      (await call(files, { use, args: ["format", "--write"] })).map((findings, index) => {
+        const error = findings.find(({ kind }) => kind === "syntax");
+        return error ? { ...error, syntax: error.message } : textOnDisk(files.paths[index])!;
+      });
+    return withFiles(sources, { use, work });
   },
 };
 

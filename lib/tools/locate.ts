@@ -61,17 +61,20 @@ export function programFolders(environment: string, os = PLATFORM): string[] {
   return os === "windows" ? [`${environment}/Scripts`, environment] : [`${environment}/bin`];
 }
 
+const environmentsIn = memoized((folder: string) =>
+  VIRTUAL_ENVIRONMENTS.map((venv) => `${folder}/${venv}`).filter((venv) => stat(venv))
+);
+
 /** A program in a virtual environment that lies directly in `folder`. */
 export function inEnvironmentAt(folder: string, name: string): string | undefined {
-  const present = VIRTUAL_ENVIRONMENTS.map((venv) => `${folder}/${venv}`).filter((venv) => stat(venv));
-  return which(name, present.flatMap((venv) => programFolders(venv)));
+  return which(name, environmentsIn(folder).flatMap((venv) => programFolders(venv)));
 }
 
 /** A program in the active Python environment, or else on PATH. */
-export function ambientProgram(name: string): string | undefined {
+export const ambientProgram = memoized((name: string): string | undefined => {
   const active = ["VIRTUAL_ENV", "CONDA_PREFIX"].flatMap((variable) => Deno.env.get(variable) || []);
   return which(name, active.flatMap((venv) => programFolders(absolute("/", venv)))) ?? which(name);
-}
+});
 
 /** Finds a Python tool for a folder: the nearest virtual environment, then the active one, then PATH. */
 export function pythonProgram(name: string): (folder: string) => string | undefined {

@@ -4,6 +4,8 @@ import { memoized } from "../system/memoized.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import type { Finding, Formatted, Source, Use } from "./tool.ts";
 
+const SAMPLED_WORDS = 60;
+
 /** Turns a function of many texts into one of a single text, whose calls are gathered and remembered. */
 export function batched<T>(
   ask: (sources: readonly Source[], use: Use) => Promise<T[]>,
@@ -45,6 +47,12 @@ export const format = batched<Formatted>(async (sources, use) =>
   )
 );
 
+/** Whether its formatter would leave a text as it is. */
+export async function isFormatted(use: Use, source: Source): Promise<boolean> {
+  return await (use.tool.isFormatted?.(source, use) ??
+    format(use, source).then((text) => text === source.text));
+}
+
 /** Lines of a text as its formatter would have them. */
 export async function formatLines(
   source: Source,
@@ -56,11 +64,20 @@ export async function formatLines(
 /** Guards against a formatter that exits with 0 and prints something other than the source. */
 function trusted(result: Formatted, { use, source }: { use: Use; source: Source }): Formatted {
   if (typeof result !== "string" || result === source.text) return result;
-  const wordsOf = (text: string) => new Set(text.toLowerCase().match(/[\p{L}_]{2,}/gu));
-  const [before, after] = [wordsOf(source.text), wordsOf(result)];
-  const lost = [...before].filter((word) => !after.has(word)).length;
-  if (lost > before.size / 2 || (result.trim() === "" && /\w/.test(source.text))) {
+  const [sample, printed] = [wordsAcross(source.text), result.toLowerCase()];
+  const lost = sample.filter((word) => !printed.includes(word.toLowerCase())).length;
+  if (lost > sample.length / 2 || (result.trim() === "" && /\w/.test(source.text))) {
     throw new Unavailable(`${use.tool.name} printed something other than the formatted file`, "setup");
   }
   return result.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+}
+
+/** Distinct words from evenly spread places in a text. */
+function wordsAcross(text: string): string[] {
+  const word = /(?<![\w\xc0-\uffff])[a-zA-Z_\xc0-\uffff]{2,}/g;
+  const found = new Set<string>();
+  for (let match; (match = word.exec(text)); word.lastIndex += Math.floor(text.length / SAMPLED_WORDS)) {
+    found.add(match[0]);
+  }
+  return [...found];
 }

@@ -2,9 +2,9 @@
 // folder that holds those texts at their relative paths, with links to everything beside and above them.
 import { basename } from "@std/path/posix";
 import { repositoryOf } from "../git/repository.ts";
+import { temporaryFolder } from "../system/children.ts";
 import { entriesOf, stat, textOf } from "../system/files.ts";
 import { absolute, ancestry, below, contains, parentOf, PLATFORM } from "../system/paths.ts";
-import { temporaryFolder } from "../system/process.ts";
 import { attempt } from "../system/unavailable.ts";
 import type { Source, Use } from "./tool.ts";
 

@@ -66,6 +66,8 @@ export interface Tool {
   /** Applies fixes that come without edits, for every finding with one of these codes. */
   readonly fix?: (source: Source, options: { use: Use; codes: readonly string[] }) => Promise<string>;
   readonly format?: (sources: readonly Source[], use: Use) => Promise<Formatted[]>;
+  /** Whether a text is formatted, where the tool can tell that sooner than by formatting it. */
+  readonly isFormatted?: (source: Source, use: Use) => Promise<boolean>;
   /** Formats lines `first` to `last`, and as little else as it can. */
   readonly formatLines?: (
     source: Source,

@@ -8,7 +8,7 @@ import { customFormatter } from "./custom.ts";
 import { eslint } from "./eslint.ts";
 import { preCommitFlags } from "./pre_commit.ts";
 import { prettier } from "./prettier.ts";
-import { format, lint } from "./requests.ts";
+import { isFormatted, lint } from "./requests.ts";
 import { ruff } from "./ruff.ts";
 import type { Source, Tool, Use } from "./tool.ts";
 
@@ -62,10 +62,10 @@ export function isEmpty({ linters, formatter }: Toolset): boolean {
  */
 export async function isFlawless(source: Source, { linters, formatter }: Toolset): Promise<boolean> {
   if (linters.concat(formatter ?? []).some(({ tool }) => tool.slowToStart)) return false;
-  // Linting takes longer, and so starts first.
-  const verdicts = [
-    ...linters.map(async (use) => (await lint(use, source)).length === 0),
-    !formatter || format(formatter, source).then((text) => text === source.text),
-  ];
-  return (await Promise.all(verdicts).catch(() => [false])).every(Boolean);
+  // Linting takes longer, and so starts first. The first flaw settles it.
+  const demand = (holds: boolean) => holds || Promise.reject();
+  return await Promise.all([
+    ...linters.map((use) => lint(use, source).then((findings) => demand(findings.length === 0))),
+    formatter && isFormatted(formatter, source).then(demand),
+  ]).then(() => true, () => false);
 }

@@ -1,7 +1,7 @@
 // Programs that read files and print text. What they print is followed where a later command could act on it.
 import { basename, dirname } from "@std/path/posix";
 import { secretsMatching } from "../../project/secrets.ts";
-import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
+import { isKnown, UNKNOWN } from "../../shell/markers.ts";
 import { type Call, pathIn, pathOf, valuesOf } from "../../shell/scope.ts";
 import { entriesOf, realPath } from "../../system/files.ts";
 import { attempt } from "../../system/unavailable.ts";
@@ -118,27 +118,6 @@ const editor: Program = (call) => {
   return inPlace ? writes(call, files, { how: "edit" }) : reads(call, files);
 };
 
-const download: Program = (call) => {
-  const isCurl = call.program === "curl";
-  const data = isCurl ? "d F T data data-binary data-urlencode json form upload-file" : "post-file body-file";
-  const output = isCurl ? "o output" : "O output-document";
-  const options = optionsOf(call.args, { valued: `${data} ${output} H X u A e header request user` });
-  const uploads = options.values("T upload-file post-file body-file");
-  const sent = options.values(data).flatMap((value) => /^(?:[^=@]*=?)[@<]([^;]+)/.exec(value)?.[1] ?? []);
-  const byName = options.values(output).length === 0 && (isCurl ? options.has("O remote-name") : true);
-  const named = options.operands.filter((url) => byName && url.includes("://")).map((url) =>
-    basename(url.split("?")[0])
-  );
-  const files = [...options.values(output), ...named].filter((file) => file !== "-");
-  // wget picks another name where one is taken.
-  const how = isCurl || !byName ? "replace" : "append";
-  return [
-    ...reads(call, [...uploads, ...sent]),
-    ...writes(call, files, { how, text: DOWNLOADED }),
-    prints(DOWNLOADED),
-  ];
-};
-
 const ls: Program = (call, disk) => {
   const options = optionsOf(call.args);
   if (options.has("l R")) return [];
@@ -205,24 +184,6 @@ export const TEXT_PROGRAMS: Programs = {
       args,
     });
     return options.has("i inplace") ? writes(call, files, { how: "edit" }) : reads(call, files);
-  },
-  "curl wget": download,
-  "http https xh": (
-    call,
-  ) => [...reads(call, call.args.flatMap((arg) => /@([^@]+)$/.exec(arg)?.[1] ?? [])), prints(DOWNLOADED)],
-  "gh glab"({ args, ...call }) {
-    const uploaded = /^(gist create|release (upload|create))/.test(args.join(" "))
-      ? optionsOf(args).operands
-      : [];
-    return reads({ ...call, args }, [
-      ...uploaded,
-      ...optionsOf(args, { valued: "F body-file" }).values("F body-file"),
-    ]);
-  },
-  "aws gsutil gcloud rclone"(call) {
-    const { operands } = optionsOf(call.args, { valued: "exclude include" });
-    const verb = operands.findIndex((word) => /^(cp|mv|sync|copy|rsync)$/.test(word));
-    return verb < 0 ? [] : reads(call, operands.slice(verb + 1, -1));
   },
 
   // pytest empties this folder before it starts.
