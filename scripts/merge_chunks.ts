@@ -5,4 +5,10 @@ import { rollup } from "rollup";
 
 const [input, dir] = Deno.args;
 const build = await rollup({ input, preserveEntrySignatures: false, logLevel: "silent" });
-await build.write({ dir, compact: true, hoistTransitiveImports: false, chunkFileNames: "[hash].js" });
+await build.write({
+  dir,
+  compact: true,
+  hoistTransitiveImports: false,
+  chunkFileNames: "[hash].js",
+  experimentalMinChunkSize: 1500,
+});

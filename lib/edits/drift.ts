@@ -18,10 +18,11 @@ export async function driftOf(
   { use, drift }: { use: Use; drift: Drift },
 ): Promise<{ whole: boolean; patches: Patch[] }> {
   const source = { path, text: after };
-  const wereFormatted = () => Promise.all(befores.map((text) => isFormatted(use, { path, text })));
+  const wasFormatted = async (text: string) =>
+    await isFormatted(use, { path, text }) || await format(use, { path, text }) === text;
   if (use.tool.slowToStart) { for (const text of befores) format(use, { path, text }); }
   if (await isFormatted(use, source)) return { whole: true, patches: [] };
-  const [formatted, earlier] = await Promise.all([format(use, source), wereFormatted()]);
+  const [formatted, ...earlier] = await Promise.all([format(use, source), ...befores.map(wasFormatted)]);
   if (typeof formatted !== "string" || formatted === after) return { whole: true, patches: [] };
 
   // A gate does not hold a new file to a formatter that the project never asked for.

@@ -79,7 +79,8 @@ export const biome: Tool = {
   lint: (sources, use) =>
     Promise.all(sources.map(async (source) => (await check(use, source)).filter(isLint))),
 
-  isFormatted: async (source, use) => (await check(use, source)).every(({ code }) => code !== "format"),
+  isFormatted: async (source, use) =>
+    (await check(use, source)).every(({ code }) => code !== "format" && code !== "parse"),
 
   async fix(source, { use, codes }) {
     const args = ["lint", "--write", ...codes.map((code) => `--only=${code.replace(/^lint\//, "")}`)];

@@ -47,7 +47,7 @@ export const format = batched<Formatted>(async (sources, use) =>
   )
 );
 
-/** Whether its formatter would leave a text as it is. */
+/** Whether its formatter would leave a text as it is. A no may be about the line endings alone. */
 export async function isFormatted(use: Use, source: Source): Promise<boolean> {
   return await (use.tool.isFormatted?.(source, use) ??
     format(use, source).then((text) => text === source.text));

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { nodeModules } from "../../scripts/tools.ts";
 import { assertSilent, POSIX, snapshot, spyOn, test } from "../support/test.ts";
 
 const format = (box, path, text) => box.hook("ruff-fix-report format", box.edit(path, text));
@@ -41,6 +42,14 @@ for (const [tool, config] of Object.entries(CONFIGS)) {
     before: "export function f() {\n    if (g) {\n        g(2);\n    }\n}\n",
     after: "export function f() {\n    if (g) {\n        g(3);\n    }\n}\n",
   });
+  formats("an edit that repairs the syntax does not format the rest", {
+    before: "export const a='x'\nconst = ;\n",
+    after: "export const a='x'\nexport const b = 1;\n",
+  });
+  formats("imports keep their order", {
+    before: "export const c = 1;\n",
+    after: 'import { b } from "./b";\nimport { a } from "./a";\n\nexport const c = a + b;\n',
+  });
   formats("a just-added import stays", {
     before: "export const a = 1;\n",
     after: "import {b} from './b'\nexport const a = 1;\n",
@@ -81,6 +90,28 @@ test("biome fixes and reports only what is new, without Node", async (box) => {
   assert.match(stderr, /^web\/a\.ts:5:20: lint\/suspicious\/noDoubleEquals [^\n]*\n$/);
   assert.deepEqual(node(), []);
 }, POSIX);
+
+test("biome starts once for a clean edit", async (box) => {
+  box.commit({ "biome.json": "{}", "a.ts": "export const a = 1;\n" });
+  box.script(`${box.bin}/biome`, `echo "$1" >> '${box.top}/starts'; exec '${nodeModules()}/.bin/biome' "$@"`);
+  assertSilent(await format(box, "a.ts", "export const a = 2;\n"));
+  assert.equal(box.read(`${box.top}/starts`), "check\n");
+}, POSIX);
+
+test(
+  "biome: a file that was formatted with the CRLF that its config asks for is formatted whole",
+  async (box) => {
+    box.linkNodeModules();
+    const [config, old] = ['{ "formatter": { "lineEnding": "crlf" } }', "\tb();\r\n".repeat(5)];
+    box.commit({ "biome.json": config, "a.ts": `export function a() {\r\n${old}}\r\n` });
+    assertSilent(await format(box, "a.ts", `export function a() {\r\n\tif (b) {\r\n${old}\t}\r\n}\r\n`));
+    assert.equal(
+      box.read("a.ts"),
+      `export function a() {\r\n\tif (b) {\r\n${old.replaceAll("\t", "\t\t")}\t}\r\n}\r\n`,
+    );
+  },
+  POSIX,
+);
 
 test("with both configured, biome formats its languages and prettier the rest", async (box) => {
   box.linkNodeModules();
