@@ -33,8 +33,10 @@ export async function driftOf(
   if (drift !== "lines" || !use.configured) return { whole: false, patches: [] };
 
   const changed = changedLines(befores[0], after);
-  const all = piecesOf(after, formatted);
-  const pieces = all.filter((piece) => linesIn(piece).some((line) => changed.has(line)));
+  const [lines, all] = [linesOf(after), patchesOf(after, formatted)];
+  const touches = (patch: Patch) => linesIn(patch).some((line) => changed.has(line));
+  const near = all.filter((patch) => touches(patch) || changed.has(patch.to));
+  const pieces = near.flatMap((patch) => piecesOf(patch, lines)).filter(touches);
   const native = use.tool.formatLines && !isNotebook(path);
   const groups = native ? await byRange(source, { use, changed, pieces }) : pieces.map((piece) => [piece]);
   const untouched = (group: Patch[]) => group.flatMap(linesIn).filter((line) => !changed.has(line)).length;
@@ -42,10 +44,11 @@ export async function driftOf(
   if (native || patches.length === 0) return { whole: false, patches };
 
   // Part of a formatter's work means the same as all of it only if it formats to the same text.
-  const lines = linesOf(after);
   const reindents = ({ from, text }: Patch) => indentOf(lines[from]) !== indentOf(text);
   // In a file that is indented in its own way, a changed line stays in line with its neighbours.
-  const ownWay = all.some((piece) => !changed.has(piece.from) && reindents(piece));
+  const ownWay = all.flatMap((patch) => piecesOf(patch, lines)).some((piece) =>
+    !changed.has(piece.from) && reindents(piece)
+  );
   const kept = patches.filter((patch) => !ownWay || (!reindents(patch) && linesOf(patch.text).length === 1));
   const same = kept.length > 0 && await format(use, { path, text: patched(after, kept) }) === formatted;
   return { whole: false, patches: same ? kept : [] };
@@ -88,32 +91,29 @@ function apart(groups: readonly Patch[][]): Patch[] {
  * Cuts a formatter's work into the smallest patches that stand alone. A formatter changes spaces, quotes and
  * punctuation, so an old and a new line end together wherever both sides have had the same other characters.
  */
-function piecesOf(text: string, formatted: string): Patch[] {
-  const lines = linesOf(text);
+function piecesOf({ from, to, text }: Patch, lines: readonly string[]): Patch[] {
   const weight = (line: string) => essenceOf(line).length;
-  return patchesOf(text, formatted).flatMap(({ from, to, text: replacement }) => {
-    const fresh = linesOf(replacement);
-    const pieces: Patch[] = [];
-    for (let [old, next] = [from, 0]; old < to || next < fresh.length;) {
-      const [first, start] = [old, next];
-      let balance = 0;
-      do {
-        if (next === fresh.length || (old < to && balance <= 0)) balance += weight(lines[old++]);
-        else balance -= weight(fresh[next++]);
-      } while (balance !== 0 && (old < to || next < fresh.length));
-      // A closing bracket or a blank line weighs nothing, and belongs to what it follows.
-      while (old < to && weight(lines[old]) === 0) old++;
-      while (next < fresh.length && weight(fresh[next]) === 0) next++;
-      // An insertion takes the line after it along, so that it can count as touching a changed line.
-      const anchor = first === old && first < lines.length && old === to ? lines[old] : "";
-      pieces.push({
-        from: first,
-        to: old + (anchor ? 1 : 0),
-        text: fresh.slice(start, next).join("") + anchor,
-      });
-    }
-    return pieces;
-  });
+  const fresh = linesOf(text);
+  const pieces: Patch[] = [];
+  for (let [old, next] = [from, 0]; old < to || next < fresh.length;) {
+    const [first, start] = [old, next];
+    let balance = 0;
+    do {
+      if (next === fresh.length || (old < to && balance <= 0)) balance += weight(lines[old++]);
+      else balance -= weight(fresh[next++]);
+    } while (balance !== 0 && (old < to || next < fresh.length));
+    // A closing bracket or a blank line weighs nothing, and belongs to what it follows.
+    while (old < to && weight(lines[old]) === 0) old++;
+    while (next < fresh.length && weight(fresh[next]) === 0) next++;
+    // An insertion takes the line after it along, so that it can count as touching a changed line.
+    const anchor = first === old && first < lines.length && old === to ? lines[old] : "";
+    pieces.push({
+      from: first,
+      to: old + (anchor ? 1 : 0),
+      text: fresh.slice(start, next).join("") + anchor,
+    });
+  }
+  return pieces;
 }
 
 function indentOf(line = ""): string {

@@ -97,7 +97,7 @@ export async function blobsOf(root: string, names: readonly string[]): Promise<(
     if (!/[\r\n]/.test(name)) return name;
     return (await git(root, ["rev-parse", "-q", "--verify", name], { tolerate: 1 })).stdout.trim();
   }));
-  const { bytes } = await git(root, ["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
+  const { bytes } = await git(root, ["cat-file", "--batch", "--buffer"], { input: `${ids.join("\n")}\n` });
   let offset = 0;
   return ids.map(() => {
     const end = bytes.indexOf(10, offset);

@@ -108,10 +108,14 @@ function collect(
   const chunks: Uint8Array[] = [];
   let [size, reads] = [0, 0];
   const done = (async () => {
-    for await (const chunk of pipe) {
-      chunks.push(chunk);
-      reads++;
-      size += chunk.length;
+    // Left to itself, a stream would take 64 KB for each read, however little arrives.
+    const reader = pipe.getReader({ mode: "byob" });
+    for (let buffer = new ArrayBuffer(1 << 16);; reads++) {
+      const { done, value } = await reader.read(new Uint8Array(buffer));
+      if (done) return;
+      chunks.push(value.slice());
+      size += value.length;
+      buffer = value.buffer;
       while (!flooded && size - chunks[0].length > TAIL_BYTES) size -= chunks.shift()!.length;
       if (size > MAX_OUTPUT_MB << 20) return flooded?.();
     }

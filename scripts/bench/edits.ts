@@ -2,7 +2,7 @@ import { BINARY, PROMPT, type Sandbox } from "../sandbox.ts";
 import { condaProgram } from "../tools.ts";
 import { must, succeeds } from "../workspace.ts";
 import { compare, type Contender } from "./measure.ts";
-import { EMPTY, onCurrentDeno, pythonModule, realScript, staged } from "./stage.ts";
+import { EMPTY, inNewTurn, onCurrentDeno, pythonModule, realScript, staged } from "./stage.ts";
 
 const SCRIPT =
   'f=$("$0" -r .tool_input.file_path); ruff check --fix -q "$f"; ruff format -q "$f"; ruff check -q "$f"';
@@ -52,6 +52,11 @@ export function python(): Promise<void> {
       contenders: [
         { ...script, prepare: edit(clean) },
         { name: "post-edit handler", argv, prepare: edit(clean) },
+        {
+          name: "the same, as a turn's first edit of the file",
+          argv,
+          prepare: inNewTurn(box, edit(clean)),
+        },
         { name: "post-edit handler on Deno 2.9", argv: onCurrentDeno(argv), prepare: edit(clean) },
         { name: "ruff-fix-report alone", argv: [BINARY, "ruff-fix-report"], prepare: edit(clean) },
         { name: "ruff-check alone", argv: [BINARY, "ruff-check"], prepare: edit(clean) },
@@ -95,24 +100,29 @@ export async function typescript(): Promise<void> {
       box.commit({ ...config, "package.json": "{}", "app.ts": realScript() });
       const npx = ["npx", "--offline", tool, ...args, "app.ts"];
       await box.run(npx);
+      const flawed = box.read("app.ts");
+      if (tool === "biome") await box.run([...npx, "--unsafe"]);
       const base = box.read("app.ts");
-      const prepare = appends(box, {
-        path: "app.ts",
-        base,
-        line: (round) => `export const limit={a:${round}}\n`,
-      });
-      const clean = appends(box, {
-        path: "app.ts",
-        base,
-        line: (round) => `export const limit = ${round};\n`,
-      });
+      await box.hook("stop-gate", PROMPT);
+      const argv = handler("PostToolUse", "format");
+      const clean = (round: number) => `export const limit = ${round};\n`;
+      const untidy = (round: number) => `export const limit={a:${round}}\n`;
+      const edit = (line: typeof clean, text = base) => appends(box, { path: "app.ts", base: text, line });
       await compare(`A TypeScript edit with ${tool}, 500 lines`, {
         box,
-        rounds: 15,
+        rounds: 25,
         contenders: [
-          { name: `npx ${tool} ${args.join(" ")}`, argv: npx, prepare, prints: /app\.ts|Checked/ },
-          { name: "post-edit handler, a clean edit", argv: handler("PostToolUse", "format"), prepare: clean },
-          { name: "post-edit handler, something to format", argv: handler("PostToolUse", "format"), prepare },
+          {
+            name: `npx ${tool} ${args.join(" ")}`,
+            argv: npx,
+            prepare: edit(clean),
+            prints: /app\.ts|Checked/,
+          },
+          { name: "post-edit handler, a clean edit", argv, prepare: edit(clean) },
+          ...flawed === base
+            ? []
+            : [{ name: "the same in a file with old findings", argv, prepare: edit(clean, flawed) }],
+          { name: "post-edit handler, something to format", argv, prepare: edit(untidy) },
         ],
       });
     });

@@ -1,7 +1,7 @@
 import { shell } from "../sandbox.ts";
 import { peerGuard } from "../tools.ts";
 import { compare } from "./measure.ts";
-import { EMPTY, EMPTY_CURRENT, onCurrentDeno, staged } from "./stage.ts";
+import { EMPTY, EMPTY_CURRENT, inNewTurn, onCurrentDeno, staged } from "./stage.ts";
 
 const HARMLESS = [
   "git status --short",
@@ -29,6 +29,7 @@ export function guards(): Promise<void> {
     const harmless = (round: number) => ({ input: box.event(shell(HARMLESS[round % HARMLESS.length])) });
     const tool = (tool_name: string) =>
       sends({ hook_event_name: "PreToolUse", tool_name, tool_input: { file_path: box.at("src/app.py") } });
+    const [edits, unserved] = [handler("PostToolUse", "format"), sends(box.edit("notes.txt", "a\n"))];
     const configured = `${box.top}/configured`;
     box.write({ [`${configured}/tenter.jsonc`]: '{ "bash-guard": { "rules": { "git.stash": "deny" } } }' });
     await compare("Guards", {
@@ -58,10 +59,11 @@ export function guards(): Promise<void> {
         { name: "file-guard, Edit", argv: file, prepare: tool("Edit") },
         { name: "an event that the hook ignores", argv: bash, prepare: tool("Read") },
         {
-          name: "an edit of a file that no tool serves",
-          argv: handler("PostToolUse", "format"),
-          prepare: sends(box.edit("notes.txt", "a\n")),
+          name: "a turn's first edit of a file that no tool serves",
+          argv: edits,
+          prepare: inNewTurn(box, unserved),
         },
+        { name: "a later edit of it", argv: edits, prepare: unserved },
         {
           name: "cc-safety-net 2.4.5",
           argv: ["node", peerGuard(), "hook", "--coding-cli"],

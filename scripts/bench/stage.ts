@@ -1,6 +1,6 @@
 // What the benchmark's comparisons share.
 import { bundle, compile } from "../compile.ts";
-import { BINARY, BUNDLE, createSandbox, type RunOptions, type Sandbox } from "../sandbox.ts";
+import { BINARY, BUNDLE, createSandbox, PROMPT, type RunOptions, type Sandbox } from "../sandbox.ts";
 import { nodeModules, pythonFolder } from "../tools.ts";
 import { CACHE, EXE, must } from "../workspace.ts";
 import type { Contender } from "./measure.ts";
@@ -45,6 +45,14 @@ export const EMPTY_CURRENT: Contender = {
   argv: BUNDLE.with(-1, emptyBundle),
   prepare: nothing,
 };
+
+/** Prepares a run as the first of its turn. */
+export function inNewTurn(box: Sandbox, prepare: Contender["prepare"]): Contender["prepare"] {
+  return async (round) => {
+    await box.hook("stop-gate", PROMPT);
+    return await prepare!(round);
+  };
+}
 
 /** A registered handler as a bundle on the current Deno. */
 export function onCurrentDeno(argv: readonly string[]): string[] {
