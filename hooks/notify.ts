@@ -6,8 +6,11 @@ import type { Outcome } from "../lib/host/outcome.ts";
 import { sendAlert } from "../lib/notify/send.ts";
 
 /** Alerts the person when Claude needs them, and when a long turn ends. */
-export default async function notify(context: Context, earlier: readonly Outcome[]): Promise<Outcome[]> {
-  const text = context.event.agent_id ? undefined : newsIn(context, earlier);
+export default async function notify(
+  context: Context,
+  earlier: Promise<readonly Outcome[]>,
+): Promise<Outcome[]> {
+  const text = context.event.agent_id ? undefined : newsIn(context, await earlier);
   if (text === undefined) return [];
   const { sequence, problem } = await sendAlert(text, context);
   // A desktop without a notifier is ordinary; a command from config that fails is not.

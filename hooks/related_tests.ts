@@ -12,13 +12,13 @@ import { editedFile } from "./after_edit.ts";
 /** Runs the tests that belong to an edited file, and tells Claude of failures that it has not heard of. */
 export default async function relatedTests(
   context: Context,
-  earlier: readonly Outcome[],
+  earlier: Promise<readonly Outcome[]>,
 ): Promise<Outcome[]> {
   const { state, configs, project, cwd } = context;
   const path = await editedFile(context, "related-tests");
-  if (!path || earlier.some((outcome) => "rule" in outcome && outcome.rule?.split(",").includes("syntax"))) {
-    return [];
-  }
+  // The tests must see the file as the fixers leave it.
+  const rules = (await earlier).flatMap((outcome) => ("rule" in outcome && outcome.rule?.split(",")) || []);
+  if (!path || rules.includes("syntax")) return [];
   const root = treeOf(project, path)!;
   // Tests that overran once are left to stop-gate, and do not cost every edit the whole budget.
   if (state.get(["slow tests", path])) return [];

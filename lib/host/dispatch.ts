@@ -69,24 +69,26 @@ async function runHooks(
 ): Promise<Outcome[]> {
   // Past its own timeout the client discards a hook's answer, so Tenter gives up first and says why.
   setDeadline(Math.floor(seconds * 0.9));
-  const outcomes: Outcome[] = [];
+  let sofar = Promise.resolve<Outcome[]>([]);
+  // While one hook waits for its tools, the next is loaded and started. Outcomes still come in order.
   for (const hook of due.filter(({ name }) => context.active.includes(name))) {
-    const own = await hook.load().then(({ default: handle }) => handle(context, outcomes)).catch((error) =>
-      failed(hook, error)
-    );
-    for (
-      const outcome of [
-        ...(hook.failure === "silent"
-          ? []
-          : context.configs.problems.map(({ message }) => configProblem(message))),
-        ...own,
-      ]
-    ) {
-      if (outcome.kind === "unchecked" && outcome.once && wasSaid(outcome.once, context)) continue;
-      outcomes.push(outcome);
-      await record(outcome, { context, hook: hook.name });
-    }
+    const earlier = sofar;
+    const { default: handle } = await hook.load();
+    const own = handle(context, earlier).catch((error) => failed(hook, error));
+    sofar = earlier.then(async (outcomes) => [...outcomes, ...await told(await own, { context, hook })]);
   }
+  return await sofar;
+}
+
+/** A hook's outcomes and the config's mistakes, without what has been said. They are logged on the way. */
+async function told(
+  own: readonly Outcome[],
+  { context, hook }: { context: Context; hook: HookEntry },
+): Promise<Outcome[]> {
+  const mistakes = hook.failure === "silent" ? [] : context.configs.problems;
+  const outcomes = [...mistakes.map(({ message }) => configProblem(message)), ...own]
+    .filter((outcome) => !(outcome.kind === "unchecked" && outcome.once && wasSaid(outcome.once, context)));
+  for (const outcome of outcomes) await record(outcome, { context, hook: hook.name });
   return outcomes;
 }
 

@@ -16,8 +16,11 @@ export interface Context {
   readonly active: readonly HookName[];
 }
 
-/** A hook turns an event into outcomes. It never prints, and it picks no exit code. */
-export type Hook = (context: Context, earlier: readonly Outcome[]) => Outcome[] | Promise<Outcome[]>;
+/**
+ * A hook turns an event into outcomes. It never prints, and it picks no exit code. One that must follow the
+ * hooks before it awaits their outcomes.
+ */
+export type Hook = (context: Context, earlier: Promise<readonly Outcome[]>) => Promise<Outcome[]>;
 
 export interface HookEntry {
   readonly name: HookName;
@@ -30,7 +33,7 @@ export interface HookEntry {
   readonly optional?: true;
 }
 
-/** One handler in Claude Code's settings. Its hooks share a process and run in order, so they cannot race. */
+/** One handler in Claude Code's settings. Its hooks share a process, so that they cannot race for a file. */
 export interface Handler {
   readonly event: string;
   readonly matcher?: string;
