@@ -23,9 +23,20 @@ export async function examine(
 /** The guard's answer to a shell command. What it lets through is noted as Claude's own work. */
 export async function guardCommand(command: Command, context: Context): Promise<Outcome[]> {
   const { steps, findings: [worst] } = await examine(command, context);
-  if (worst?.verdict !== "deny") noteOrigins(steps, context);
+  if (worst?.verdict !== "deny") {
+    noteOrigins(steps, context);
+    await noteMoves(steps, context);
+  }
   const chained = new Set(steps.filter(({ call }) => !call.writers).map(({ call }) => call.text)).size > 1;
   return [...unknownRules(context.configs).map(configProblem), ...worst ? [refusal(worst, { chained })] : []];
+}
+
+async function noteMoves(steps: readonly Step[], context: Context): Promise<void> {
+  const moves = steps.flatMap(({ effects }) => effects).filter((effect) => effect.kind === "move");
+  if (moves.length === 0) return;
+  const { noteParking } = await import("./loss.ts");
+  const world = { ...context, policy: policyOf(context.configs, "bash-guard"), earlier: [] };
+  for (const move of moves) await noteParking(move, world);
 }
 
 /** A message for each rule id that config names and no rule has. */

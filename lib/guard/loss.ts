@@ -11,7 +11,7 @@ import { covered } from "../system/glob.ts";
 import { below, contains, parentOf } from "../system/paths.ts";
 import { checkTime } from "../system/deadline.ts";
 import type { EffectOf } from "./effect.ts";
-import { fingerprint, originOf } from "./origins.ts";
+import { fingerprint, originOf, park, parkedAt } from "./origins.ts";
 import { named, type Place, placeOf, resolved } from "./places.ts";
 import { isCache, isOutput, isRegenerable } from "./regenerable.ts";
 import type { World } from "./rule.ts";
@@ -54,6 +54,18 @@ export async function lossOf(effect: Damage, world: World): Promise<PathLoss | u
   return globs && covered(path, { globs, root: globRoot(path, world) }) ? undefined : loss;
 }
 
+/** Notes what a move takes into a temporary folder, if deleting it where it is would have been a loss. */
+export async function noteParking({ path, to, fresh }: EffectOf<"move">, world: World): Promise<void> {
+  const [from, target] = [path, to].map((path) => resolved(path, { follow: false }));
+  if (!isKnown(from + target) || placeOf(target, world.project) !== "temporary") return;
+  // Where git gives no answer, the move is still harmless, and what it takes may be work.
+  const loss = await lossOf({ kind: "delete", path, recursive: true, fresh }, world)
+    .catch(() => ({ rule: "files.uncommitted" }));
+  if (loss) {
+    park(world.state, { from: parkedAt(world.state, from)?.from ?? from, to: target, rule: loss.rule });
+  }
+}
+
 async function knownLoss(
   effect: Damage,
   { path, world }: { path: string; world: World },
@@ -77,7 +89,10 @@ async function knownLoss(
         (!destroys || !/\/(HEAD|index|config|packed-refs|objects|refs|logs)(\/|$)/.test(path)));
     return expendable ? undefined : lost("delete.git", "holds the repository's history");
   }
-  if (place === "temporary" || place === "device") return undefined;
+  if (place === "temporary" || place === "device") {
+    const parked = destroys && info && parkedAt(world.state, path);
+    return parked ? lost(parked.rule, `holds the only copy of ${named(parked.from, world.cwd)}`) : undefined;
+  }
   if (place === "project" && !(destroys && info)) return undefined;
   if (destroys && await isClaudes(effect, { path, world })) return undefined;
   if (place === "project") {

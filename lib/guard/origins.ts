@@ -1,7 +1,8 @@
-// What a file was when Claude first touched it, so that Claude's own work costs no prompts.
+// What a file was when Claude first touched it, so that Claude's own work costs no prompts, and the person's
+// is still theirs after a move.
 import { digest, type State } from "../store/state.ts";
 import { lstat, textOf } from "../system/files.ts";
-import { parentOf } from "../system/paths.ts";
+import { contains, parentOf } from "../system/paths.ts";
 
 export interface Origin {
   readonly time: number;
@@ -36,4 +37,24 @@ export function noteOrigin(state: State, path: string): void {
 export function carryOrigin(state: State, { from, to }: { from: string; to: string }): void {
   const origin = originOf(state, from);
   if (origin && !origin.absent) state.put(["origin", to], origin);
+}
+
+/** Work that was moved into a temporary folder, with the rule that answered for it where it was. */
+export interface Parked {
+  readonly from: string;
+  readonly to: string;
+  readonly rule: string;
+}
+
+export function park(state: State, parked: Parked): void {
+  state.put(["parked", parked.to], parked);
+}
+
+/** The parked work that lies at, in or around a path, and has not been copied back. */
+export function parkedAt(state: State, path: string): Parked | undefined {
+  const isBack = ({ from, to }: Parked) => lstat(from) && textOf(from) === textOf(to);
+  return state.all<Parked>("parked").find((parked) =>
+    (contains(path, parked.to) ? lstat(parked.to) : contains(parked.to, path) && lstat(path)) &&
+    !isBack(parked)
+  );
 }

@@ -109,6 +109,34 @@ test("a file that Claude only renamed is still the person's", async (box) => {
   }
 });
 
+test("work that was moved into a temporary folder is not deleted there unasked", async (box) => {
+  box.commit({ "clean.txt": "committed\n" });
+  const texts = { "notes.txt": "the only copy\n", "drafts/a.md": "a\n", "back.txt": "copied back\n" };
+  box.write(texts);
+  const aside = `${box.top}/tmp/aside`;
+  Deno.mkdirSync(aside);
+  assert.equal(await verdict(box, `mv notes.txt drafts back.txt clean.txt ${aside}`), undefined);
+  for (const name of ["notes.txt", "drafts", "back.txt", "clean.txt"]) {
+    Deno.renameSync(box.at(name), `${aside}/${name}`);
+  }
+  box.write({ "back.txt": texts["back.txt"], [`${aside}/other.txt`]: "scratch\n" });
+
+  const { reason } = await box.hook("bash-guard", shell(`rm ${aside}/notes.txt`));
+  assert.match(reason, /^Tenter \[files\.uncommitted\] .* holds the only copy of notes\.txt\./);
+  const verdicts = {
+    "rm -r ../aside": "ask",
+    "rm drafts/a.md": "ask",
+    "echo x > notes.txt": "ask",
+    "rm clean.txt back.txt other.txt": undefined,
+    "mv notes.txt ../further.txt": undefined,
+  };
+  for (const [command, expected] of Object.entries(verdicts)) {
+    assert.equal(await verdict(box, `cd ${aside} && ${command}`), expected, command);
+  }
+  Deno.renameSync(`${aside}/notes.txt`, `${box.top}/tmp/further.txt`);
+  assert.equal(await verdict(box, `rm ${box.top}/tmp/further.txt`), "ask");
+});
+
 test("new content may replace a file that was committed when Claude first touched it", async (box) => {
   box.commit({ "clean.py": "1\n", "sed.py": "1\n", "theirs.py": "1\n" });
   box.write({ "theirs.py": "the person's\n" });
