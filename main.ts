@@ -17,8 +17,13 @@ async function main(args: readonly string[]): Promise<number> {
   return code;
 }
 
+function complain(error: unknown): number {
+  print(`tenter: ${reasonOf(error)}`, Deno.stderr);
+  return 1;
+}
+
 // No top-level await: the chunks that load later import from this one, and would wait for it forever.
-main(Deno.args).catch((error) => (print(`tenter: ${reasonOf(error)}`, Deno.stderr), 1)).then((code) => {
+main(Deno.args).catch(complain).then((code) => {
   endChildren();
   Deno.exit(code);
 });

@@ -32,7 +32,10 @@ export default async function relatedTests(
   const { problems, unchecked } = inspectRuns(verdicts, root);
   const identity = problems.map(({ identity }) => identity).join("\n");
   const repeated = state.get(["last failure"]) === identity || state.get(["last failure", path]) === identity;
-  if (verdicts.length > 0) { for (const key of [[], [path]]) state.put(["last failure", ...key], identity); }
+  if (verdicts.length > 0) {
+    state.put(["last failure"], identity);
+    state.put(["last failure", path], identity);
+  }
   const text = problems.map(({ text }) => text).join("\n");
   // With no linter before it in this process, the runner is the first to meet a syntax error.
   if (!text || repeated || /\b(Syntax|Indentation)Error\b(?!.*JSON)|Transform failed/.test(text)) {

@@ -1,5 +1,5 @@
 import { sectionOf } from "../lib/config/config.ts";
-import { statusOf } from "../lib/git/git.ts";
+import { type Entry, type Status, statusOf } from "../lib/git/git.ts";
 import { operationOf, repositoryOf } from "../lib/git/repository.ts";
 import type { Context } from "../lib/host/hook.ts";
 import type { Outcome } from "../lib/host/outcome.ts";
@@ -14,7 +14,10 @@ const COMMAND_SECONDS = 2;
 /** Gives Claude the state of the repository with a prompt, whenever that differs from what it last got. */
 export default async function repoContext({ eventName, state, cwd, configs }: Context): Promise<Outcome[]> {
   // Compaction may have dropped what Claude got.
-  if (eventName === "SessionStart") return state.put(["repo context"], ""), [];
+  if (eventName === "SessionStart") {
+    state.put(["repo context"], "");
+    return [];
+  }
   const repository = repositoryOf(cwd);
   if (!repository) return [];
   const commands = sectionOf(configs, "repo-context").commands ?? [];
@@ -23,8 +26,17 @@ export default async function repoContext({ eventName, state, cwd, configs }: Co
     ...commands.map((argv) => outputOf(argv, configs.root)),
   ]);
 
-  const { head, branch, upstream, ahead, behind, entries } = status;
-  const operation = operationOf(repository);
+  const own = describe(status, operationOf(repository));
+  const share = Math.floor((MAX_CHARACTERS - own.length) / Math.max(1, outputs.length)) - 1;
+  const parts = [own, ...outputs.map((output) => clipped(output, Math.max(1, share)))];
+  const text = clipped(parts.join("\n"), MAX_CHARACTERS);
+
+  if (state.get(["repo context"]) === text) return [];
+  state.put(["repo context"], text);
+  return [{ kind: "advise", text }];
+}
+
+function describe({ head, branch, upstream, ahead, behind, entries }: Status, operation?: string): string {
   const position = [
     branch ? `branch ${clipped(branch, 60)}` : `detached HEAD at ${head?.slice(0, 7)}`,
     !head && "no commit yet",
@@ -32,28 +44,18 @@ export default async function repoContext({ eventName, state, cwd, configs }: Co
     operation && `a ${operation} is in progress`,
   ];
   // Conflicts first: they matter most, and must not be among the rest.
-  const files = entries.toSorted((a, b) => +(b.kind === "unmerged") - +(a.kind === "unmerged")).map(
-    ({ path, kind, staged, unstaged }) => {
-      const name = shown(path, "/");
-      return `${kind === "untracked" ? "??" : (staged + unstaged).replaceAll(".", " ")} ${
-        name.length > 60 ? `…${name.slice(-59)}` : name
-      }`;
-    },
-  );
-  const lines = [
+  const files = entries.toSorted((a, b) => +(b.kind === "unmerged") - +(a.kind === "unmerged")).map(lineOf);
+  return [
     `Git: ${position.filter(Boolean).join(", ")}.`,
     files.length > 0 ? "Changed files:" : "No uncommitted changes.",
-  ];
-  const own = [...lines, ...capped(files, 10)].join("\n");
-  const share = Math.floor((MAX_CHARACTERS - own.length) / Math.max(1, outputs.length)) - 1;
-  const text = clipped(
-    [own, ...outputs.map((output) => clipped(output, Math.max(1, share)))].join("\n"),
-    MAX_CHARACTERS,
-  );
+    ...capped(files, 10),
+  ].join("\n");
+}
 
-  if (state.get(["repo context"]) === text) return [];
-  state.put(["repo context"], text);
-  return [{ kind: "advise", text }];
+function lineOf({ path, kind, staged, unstaged }: Entry): string {
+  const letters = kind === "untracked" ? "??" : (staged + unstaged).replaceAll(".", " ");
+  const name = shown(path, "/");
+  return `${letters} ${name.length > 60 ? `…${name.slice(-59)}` : name}`;
 }
 
 async function outputOf(argv: readonly string[], cwd: string): Promise<string> {

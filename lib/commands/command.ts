@@ -1,5 +1,7 @@
+import { type Configs, loadConfigs } from "../config/config.ts";
 import type { Manifest } from "../host/hook.ts";
 import { type Project, projectAt } from "../project/project.ts";
+import { print } from "../system/stdio.ts";
 
 /** A command line, after its flags were checked. */
 export interface Request {
@@ -16,4 +18,12 @@ export type Command = (request: Request) => number | Promise<number>;
 /** The project that a command was typed in. */
 export function currentProject(): Project {
   return projectAt(Deno.cwd());
+}
+
+/** The same with its config, whose mistakes are printed as warnings. */
+export async function configuredProject(): Promise<{ project: Project; configs: Configs }> {
+  const project = currentProject();
+  const configs = await loadConfigs(project);
+  for (const { message } of configs.problems) print(`tenter: ${message}`, Deno.stderr);
+  return { project, configs };
 }

@@ -96,8 +96,10 @@ export async function runCommand(args: readonly string[], manifest: Manifest): P
   });
   const [first, ...operands] = flags._ as string[];
 
-  if (flags.version) return print(`tenter ${deno.version} (Deno ${Deno.version.deno})`), 0;
-  if (flags.help || first === undefined || first === "help") return print(help(manifest, entry)), 0;
+  if (flags.version || flags.help || first === undefined || first === "help") {
+    print(flags.version ? `tenter ${deno.version} (Deno ${Deno.version.deno})` : help(manifest, entry));
+    return 0;
+  }
   if (!entry) {
     const unknown = [first, ...operands].find((word) => !manifest.hooks.some(({ name }) => name === word));
     const problem = unknown

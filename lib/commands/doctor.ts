@@ -1,4 +1,4 @@
-import { isEnabled, loadConfigs } from "../config/config.ts";
+import { isEnabled, loadConfigs, skippedBy } from "../config/config.ts";
 import type { Diagnosis } from "../doctor/diagnosis.ts";
 import { auditHandler } from "../doctor/audit.ts";
 import {
@@ -36,7 +36,7 @@ export async function doctor({ has, manifest }: Request): Promise<number> {
     Deno.env.get("TENTER_SKIP"),
     ...files.map(({ data: { env } }) => isObject(env) && env.TENTER_SKIP),
   ];
-  const skipped = skips.join().split(/ *, */);
+  const skipped = skips.flatMap(skippedBy);
   const named = manifest.hooks.map(({ name }) => name).filter((name) =>
     ours.some(({ hooks }) => hooks.includes(name))
   );
@@ -44,37 +44,29 @@ export async function doctor({ has, manifest }: Request): Promise<number> {
 
   const services = await survey({ project, configs });
   const ruff = services.find(({ use, version }) => use.tool.name === "ruff" && version)?.use.program;
+  const mistakes = [...configs.problems.map(({ message }) => message), ...unknownRules(configs)];
   const found: Diagnosis[] = [
     await checkClient(),
     ...checkRegistration(ours, files),
     ...checkReach(ours, { manifest, project }),
     ...checkSwitches({ managed: ours.some(({ file }) => managed.includes(file)) ? [] : managed, files }),
     ...await tryHandlers(ours, { project, ruff }),
-    ...named.filter((name) => !active.includes(name)).map((name): Diagnosis => {
-      return {
-        level: "info",
-        id: "switched-off",
-        message: `${name} is switched off by config or TENTER_SKIP.`,
-      };
-    }),
-    ...[...configs.problems.map(({ message }) => message), ...unknownRules(configs)].map(
-      (message): Diagnosis => {
-        return { level: "problem", id: "config", message };
-      },
-    ),
+    ...named.filter((name) => !active.includes(name)).map(switchedOff),
+    ...mistakes.map((message): Diagnosis => ({ level: "problem", id: "config", message })),
     ...await checkTools(services, project.root),
     ...files.flatMap(auditStructure),
     ...theirs.flatMap((registered) => auditHandler(registered, { project, ours: active })),
   ];
 
   const problems = found.filter(({ level }) => level === "problem").length;
+  const verdict = problems === 0 ? "All is well." : `${counted(problems, "problem")}.`;
   if (has("json")) print(JSON.stringify({ ok: problems === 0, findings: found }, null, 2));
-  else {print(
-      [...found.map(describe), "", problems === 0 ? "All is well." : `${counted(problems, "problem")}.`].join(
-        "\n",
-      ),
-    );}
+  else print([...found.map(describe), "", verdict].join("\n"));
   return problems === 0 ? 0 : 1;
+}
+
+function switchedOff(hook: string): Diagnosis {
+  return { level: "info", id: "switched-off", message: `${hook} is switched off by config or TENTER_SKIP.` };
 }
 
 const coloured = Deno.stdout.isTerminal() && !Deno.env.get("NO_COLOR");

@@ -1,4 +1,3 @@
-import { loadConfigs } from "../config/config.ts";
 import type { Effect } from "../guard/effect.ts";
 import { examine } from "../guard/guard.ts";
 import { policyOf } from "../guard/policy.ts";
@@ -9,13 +8,11 @@ import { realPath } from "../system/files.ts";
 import { portable } from "../system/paths.ts";
 import { print } from "../system/stdio.ts";
 import { commandLine, oneLine } from "../system/text.ts";
-import { currentProject, type Request } from "./command.ts";
+import { configuredProject, type Request } from "./command.ts";
 
 /** Shows how the guard reads and judges a command, or lists its rules. */
 export async function explain({ operands: [command], has }: Request): Promise<number> {
-  const project = currentProject();
-  const configs = await loadConfigs(project);
-  for (const { message } of configs.problems) print(`tenter: ${message}`, Deno.stderr);
+  const { project, configs } = await configuredProject();
   const show = (data: unknown, lines: string[]) =>
     print(readable(has("json") ? JSON.stringify(data, null, 2) : lines.join("\n")));
 
@@ -38,11 +35,8 @@ export async function explain({ operands: [command], has }: Request): Promise<nu
   if (command === undefined) throw new Error("Give a command in quotes, or --rules");
 
   const world = { cwd: realPath(portable(Deno.cwd())), project, configs, state: stateOf(undefined) };
-  const { steps, findings } = await examine({
-    text: command,
-    dialect: has("powershell") ? "powershell" : "bash",
-    cwd: world.cwd,
-  }, world);
+  const dialect = has("powershell") ? "powershell" : "bash";
+  const { steps, findings } = await examine({ text: command, dialect, cwd: world.cwd }, world);
   const verdict = findings[0]?.verdict ?? "pass";
   const commands = steps.map(({ call, effects }) => ({
     argv: [call.file, ...call.args],
@@ -59,9 +53,7 @@ export async function explain({ operands: [command], has }: Request): Promise<nu
   show({ verdict, commands, rules }, [
     "Commands:",
     ...commands.flatMap(({ argv, cwd, effects }) => [
-      `  ${oneLine(commandLine(argv).replace(/^'([<>]+)'/, "$1"), 200)}${
-        cwd === world.cwd ? "" : `  (in ${cwd})`
-      }`,
+      `  ${typed(argv)}${cwd === world.cwd ? "" : `  (in ${cwd})`}`,
       ...effects.map((effect) => `    ${describe(effect)}`).filter((line) => line.trim()),
     ]),
     ...rules.length > 0 ? ["Rules:"] : [],
@@ -71,6 +63,11 @@ export async function explain({ operands: [command], has }: Request): Promise<nu
     `Verdict: ${verdict}`,
   ]);
   return 0;
+}
+
+/** A call as a shell would need it typed. A redirect's operator is not quoted. */
+function typed(argv: readonly string[]): string {
+  return oneLine(commandLine(argv).replace(/^'([<>]+)'/, "$1"), 200);
 }
 
 function describe(effect: Effect): string {

@@ -1,9 +1,5 @@
 import { basename } from "@std/path/posix";
-import { type HookName, loadConfigs } from "../config/config.ts";
-import { checkSwitches } from "../doctor/setup.ts";
-import { auditStructure } from "../doctor/structure.ts";
-import { projectFiles } from "../project/files.ts";
-import { suitesFor } from "../suites/detect.ts";
+import type { HookName } from "../config/config.ts";
 import { isIgnored, listFiles } from "../git/git.ts";
 import { repositoryOf } from "../git/repository.ts";
 import { defaultHooks, entriesFor } from "../settings/entries.ts";
@@ -25,7 +21,7 @@ import { replaceFile } from "../system/replace_file.ts";
 import { print } from "../system/stdio.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
 import { currentProject, type Request } from "./command.ts";
-import { describeService, survey } from "../tools/survey.ts";
+import { overviewOf } from "./overview.ts";
 
 /** What a settings file was like before Tenter, so that uninstalling takes away no more than was added. */
 interface Earlier {
@@ -65,11 +61,8 @@ export async function install(request: Request): Promise<number> {
     lastingState().put(["settings", file.path], earlier);
   }
 
-  print(
-    `${
-      text === file.text ? "Already registered" : dryRun ? "Would register" : "Registered"
-    } in ${file.path}:`,
-  );
+  const verb = dryRun ? "Would register" : "Registered";
+  print(`${text === file.text ? "Already registered" : verb} in ${file.path}:`);
   for (const [event, groups] of Object.entries(entries)) {
     for (const { matcher, hooks: [{ args }] } of groups) {
       print(`  ${[event, matcher].filter(Boolean).join(" ").padEnd(46)}${args.join(" ")}`);
@@ -78,26 +71,7 @@ export async function install(request: Request): Promise<number> {
   if (scope === "project" && !which("tenter")) {
     print("tenter is not on your PATH: the hooks do nothing until it is.");
   }
-  const project = currentProject();
-  const configs = await loadConfigs(project);
-  print("Tools:");
-  for (const service of await survey({ project, configs })) {
-    print(`  ${describeService(service, project.root)}`);
-  }
-  const suites = await suitesFor(await projectFiles(project.root), { root: project.root, related: false });
-  for (const { name, folder } of hooks.some((name) => name.endsWith("-gate")) ? suites : []) {
-    print(`  ${name} in ${below(project.root, folder) || "the root"}, which the gates run without asking`);
-  }
-  const files = settingsOf(project);
-  for (
-    const { file, place, message } of [
-      ...checkSwitches({ managed: [], files }),
-      ...files.flatMap(auditStructure),
-    ]
-  ) {
-    print(`Warning: ${file}: ${place}: ${message}`);
-  }
-  for (const { message } of configs.problems) print(`Config: ${message}`);
+  print((await overviewOf(currentProject(), hooks)).join("\n"));
   return 0;
 }
 
@@ -117,11 +91,8 @@ export function uninstall(request: Request): number {
     print(`${dryRun ? "Would remove" : "Removed"} Tenter's hooks from ${file.path}.`);
   }
   for (const other of others.filter((other) => ownHandlers(other).length > 0)) {
-    print(
-      `It is still registered in ${other.path}. Remove that with: ${
-        installFor(other, currentProject(), "uninstall")
-      }`,
-    );
+    const command = installFor(other, currentProject(), "uninstall");
+    print(`It is still registered in ${other.path}. Remove that with: ${command}`);
   }
   return 0;
 }

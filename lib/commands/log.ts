@@ -17,36 +17,27 @@ export function log(request: Request): number {
     throw new Error(`--limit expects a whole number, not "${limit}"`);
   }
   const entries = readLog().filter(filterOf(request));
-
-  if (has("summary")) {
-    const groups = Map.groupBy(
-      entries.flatMap((entry) => entry.rule.split(",").map((rule) => ({ ...entry, rule }))),
-      (e) => `${e.rule} ${e.hook} ${e.action}`,
-    );
-    const rows = [...groups.values()].map(([{ rule, hook, action }, ...rest]) => ({
-      count: rest.length + 1,
-      rule,
-      hook,
-      action,
-    }));
-    return show(rows.sort((a, b) => b.count - a.count), has("json"));
-  }
   const latest = limit ? entries.slice(-limit) : entries;
-  if (has("json")) return show(latest, true);
-  if (latest.length < entries.length) {
-    print(`The last ${latest.length} of ${entries.length}; --limit shows more.`);
+
+  if (has("json")) print(JSON.stringify(has("summary") ? countsOf(entries) : latest, null, 2));
+  else if (entries.length === 0) print("Nothing in the log matches.");
+  else if (has("summary")) print(table(countsOf(entries).map((row) => Object.values(row).map(String))));
+  else {
+    if (latest.length < entries.length) {
+      print(`The last ${latest.length} of ${entries.length}; --limit shows more.`);
+    }
+    print(table(latest.map(cellsOf)));
   }
-  return show(
-    latest.map(({ time, project, hook, action, rule, subject }) => ({
-      time: localTime(time),
-      project,
-      hook,
-      action,
-      rule,
-      subject,
-    })),
-    false,
-  );
+  return 0;
+}
+
+function countsOf(
+  entries: readonly LogEntry[],
+): { count: number; rule: string; hook: string; action: string }[] {
+  const byRule = entries.flatMap((entry) => entry.rule.split(",").map((rule) => ({ ...entry, rule })));
+  const groups = Map.groupBy(byRule, ({ rule, hook, action }) => `${rule} ${hook} ${action}`);
+  return [...groups.values()].sort((a, b) => b.length - a.length)
+    .map(({ length: count, 0: { rule, hook, action } }) => ({ count, rule, hook, action }));
 }
 
 function filterOf({ values, manifest }: Request): (entry: LogEntry) => boolean {
@@ -58,56 +49,43 @@ function filterOf({ values, manifest }: Request): (entry: LogEntry) => boolean {
     const wrong = values(flag).find((value) => !known.includes(value));
     if (wrong) throw new Error(`--${flag} expects one of ${known.join(", ")}, not "${wrong}"`);
   }
-  const [since] = values("since");
-  const [, amount, unit] = /^(\d+)([mhdw])$/.exec(since ?? "") ?? [];
-  // A date alone would be read as UTC.
-  const from = !since
-    ? 0
-    : unit
-    ? Date.now() - +amount * UNIT_MS[unit]
-    : /^\d{4}-\d\d-\d\d/.test(since)
-    ? Date.parse(since.replace(/^.{10}$/, "$&T00:00"))
-    : NaN;
-  if (Number.isNaN(from)) {
-    throw new Error(
-      `--since expects an age such as 30m, 12h or 7d, or a date such as 2027-01-31, not "${since}"`,
-    );
-  }
-
+  const [from = 0] = values("since").map(timeOf);
+  const roots = values("project").filter(stat).map((path) =>
+    projectAt(absolute(portable(Deno.cwd()), path)).root
+  );
   const passes = (flag: string, test: (value: string) => boolean) =>
     values(flag).length === 0 || values(flag).some(test);
-  const projects = new Map(
-    values("project").filter(stat).map((
-      value,
-    ) => [value, projectAt(absolute(portable(Deno.cwd()), value)).root]),
-  );
   return ({ time, project, hook, action, rule }) =>
-    Date.parse(time) >= from && passes("hook", (value) => value === hook) && passes("action", (value) =>
-      value === action) &&
+    Date.parse(time) >= from &&
+    passes("hook", (value) => value === hook) &&
+    passes("action", (value) => value === action) &&
     passes("rule", (value) => rule.split(",").some((id) => id === value || id.startsWith(`${value}.`))) &&
-    passes("project", (value) => project === projects.get(value) || project.endsWith(`/${value}`));
+    passes("project", (value) => roots.includes(project) || project.endsWith(`/${value}`));
 }
 
-function localTime(iso: string): string {
-  const time = new Date(iso);
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace(
-    "T",
-    " ",
+function timeOf(since: string): number {
+  const [, amount, unit] = /^(\d+)([mhdw])$/.exec(since) ?? [];
+  if (unit) return Date.now() - +amount * UNIT_MS[unit];
+  // A date alone would be read as UTC.
+  const time = /^\d{4}-\d\d-\d\d/.test(since) ? Date.parse(since.replace(/^.{10}$/, "$&T00:00")) : NaN;
+  if (!Number.isNaN(time)) return time;
+  throw new Error(
+    `--since expects an age such as 30m, 12h or 7d, or a date such as 2027-01-31, not "${since}"`,
   );
 }
 
-function show(rows: readonly object[], json: boolean): number {
-  if (json || rows.length === 0) {
-    return print(json ? JSON.stringify(rows, null, 2) : "Nothing in the log matches."), 0;
-  }
-  const cells = rows.map((row) => Object.values(row).map((value) => oneLine(`${value}`, 300)));
+function cellsOf({ time, project, hook, action, rule, subject }: LogEntry): string[] {
+  const local = new Date(Date.parse(time) - new Date(time).getTimezoneOffset() * 60_000).toISOString();
+  return [`${local.slice(0, 10)} ${local.slice(11, 19)}`, project, hook, action, rule, subject];
+}
+
+function table(rows: readonly string[][]): string {
+  const cells = rows.map((row) => row.map((text) => oneLine(text, 300)));
   const widths = cells[0].map((_, column) =>
     cells.reduce((width, row) => Math.max(width, row[column].length), 0)
   );
-  print(
-    cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join("  ").trimEnd()).join(
-      "\n",
-    ),
+  const lines = cells.map((row) =>
+    row.map((cell, column) => cell.padEnd(widths[column])).join("  ").trimEnd()
   );
-  return 0;
+  return lines.join("\n");
 }

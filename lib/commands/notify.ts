@@ -1,16 +1,13 @@
-import { loadConfigs } from "../config/config.ts";
 import { sendAlert } from "../notify/send.ts";
 import { print } from "../system/stdio.ts";
-import { currentProject, type Request } from "./command.ts";
+import { configuredProject, type Request } from "./command.ts";
 
 /** Sends one alert, and names the route that it took. */
 export async function testNotify({ has }: Request): Promise<number> {
   if (!has("test")) {
     throw new Error("notify reads a Claude Code event on stdin. To try it, run tenter notify --test");
   }
-  const project = currentProject();
-  const configs = await loadConfigs(project);
-  for (const { message } of configs.problems) print(`tenter: ${message}`, Deno.stderr);
+  const { project, configs } = await configuredProject();
   const { route, sequence, problem } = await sendAlert("This is a test from Tenter.", {
     cwd: project.start,
     project,

@@ -77,3 +77,8 @@ export function isEnabled(configs: Configs, name: HookName): boolean {
   return isBroken(configs, name) ||
     (personal ? configs.user[name] : configs.project[name])?.enabled !== false;
 }
+
+/** The hooks that a value of TENTER_SKIP switches off. */
+export function skippedBy(value: unknown): string[] {
+  return typeof value === "string" ? value.split(",").map((name) => name.trim()) : [];
+}

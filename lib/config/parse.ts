@@ -37,10 +37,10 @@ export async function parseConfig(text: string): Promise<Parsed> {
     );
   const entriesOf = (value: unknown) =>
     Object.entries(typeof value === "object" && !Array.isArray(value) ? value ?? {} : {});
+  const soundPart = (name: string, section: unknown) =>
+    Object.fromEntries(entriesOf(section).filter(([key]) => isSound(name, key)));
   const sections = entriesOf(data).filter(([name]) => Object.hasOwn(CONFIG.shape, name))
-    .map((
-      [name, section],
-    ) => [name, Object.fromEntries(entriesOf(section).filter(([key]) => isSound(name, key)))]);
+    .map(([name, section]) => [name, soundPart(name, section)]);
   return { config: Object.fromEntries(sections), problems };
 }
 

@@ -6,8 +6,10 @@ import { stat } from "../system/files.ts";
 import { PLATFORM } from "../system/paths.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";
 import { type Fault, readHandler, type Recipe } from "./script.ts";
-import { matchesTool } from "./structure.ts";
+import { matchesTool } from "./names.ts";
 import { commitPrefix, guardExitsOne, inventedVariables, unseenLinter } from "./verdicts.ts";
+
+const TOLERATES_ABSENCE = /(\[|\btest) +!? *-[efxr] |command -v|\|\| *(true|:|exit 0)/;
 
 const unexpanded: Recipe = ({ command, splits, registered: { handler: { args } } }) => {
   if (splits) {
@@ -33,23 +35,16 @@ const unusableScripts: Recipe = ({ command, scripts, registered: { event, handle
       : "fails open";
     const info = stat(path);
     if (relative && !/^(SessionStart|Setup)$/.test(event)) {
-      const rooted = `${handler.args ? "${CLAUDE_PROJECT_DIR}" : '"$CLAUDE_PROJECT_DIR"'}/${
-        typed.replace(/^\.\//, "")
-      }`;
+      const variable = handler.args ? "${CLAUDE_PROJECT_DIR}" : '"$CLAUDE_PROJECT_DIR"';
+      const rooted = `${variable}/${typed.replace(/^\.\//, "")}`;
       const fix = handler.args
         ? `Write ${rooted}`
         : `"command": ${JSON.stringify(command.replace(typed, () => rooted))}`;
       add("relative-path", `${typed} is a relative path, so the hook ${effect} once Claude has run cd.`, fix);
     }
-    if (
-      !info &&
-      !/(\[|\btest) +!? *-[efxr] |command -v|\|\| *(true|:|exit 0)/.test(`${command} ${handler.args}`)
-    ) {
-      add(
-        "missing-script",
-        `${path} does not exist, so the hook ${effect}.`,
-        "Restore the script, or remove the entry.",
-      );
+    if (!info && !TOLERATES_ABSENCE.test(`${command} ${handler.args}`)) {
+      const fix = "Restore the script, or remove the entry.";
+      add("missing-script", `${path} does not exist, so the hook ${effect}.`, fix);
     }
     if (!info || !direct || PLATFORM === "windows") return faults;
     if ((info.mode! & 0o111) === 0) {

@@ -1,6 +1,6 @@
 import type { SettingsFile } from "../settings/files.ts";
 import { type JsonPath, nodeAt } from "../settings/splice.ts";
-import { placeOf } from "../system/json.ts";
+import { positionIn } from "../system/json.ts";
 
 /** One line of the doctor's report. Only a problem makes it fail. */
 export interface Diagnosis {
@@ -19,5 +19,5 @@ export interface Diagnosis {
 export function placeIn({ path, text = "" }: SettingsFile, at: JsonPath): { file: string; place: string } {
   const key = at.map((part) => (typeof part === "number" ? `[${part}]` : `.${part}`)).join("").slice(1);
   const node = nodeAt(text, at);
-  return { file: path, place: node ? `${key} (${placeOf(text, node.offset)})` : key };
+  return { file: path, place: node ? `${key} (${positionIn(text, node.offset)})` : key };
 }

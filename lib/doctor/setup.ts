@@ -12,7 +12,7 @@ import type { Own } from "../settings/registration.ts";
 import { entriesOf } from "../system/files.ts";
 import { run } from "../system/process.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";
-import { matchesTool } from "./structure.ts";
+import { matchesTool } from "./names.ts";
 
 /** The first client with each field that Tenter's entries and replies use. */
 const FIELDS = {
@@ -24,10 +24,9 @@ const FIELDS = {
 
 /** The settings files that an organisation manages. */
 export function managedSettings(folder: string): SettingsFile[] {
-  const dropIns = entriesOf(`${folder}/managed-settings.d`).map(({ name }) => `managed-settings.d/${name}`);
-  return [...dropIns.filter((name) => name.endsWith(".json")).reverse(), "managed-settings.json"].map((
-    name,
-  ) => readSettings(`${folder}/${name}`));
+  const stem = `${folder}/managed-settings`;
+  const dropIns = entriesOf(`${stem}.d`).map(({ name }) => `${stem}.d/${name}`);
+  return [...dropIns.filter((path) => path.endsWith(".json")).reverse(), `${stem}.json`].map(readSettings);
 }
 
 /** Switches that stop hooks from running. Both lists have their strongest file first. */
@@ -59,22 +58,13 @@ export function checkSwitches(
 /** Whether Tenter is registered, and only once. */
 export function checkRegistration(ours: readonly Own[], files: readonly SettingsFile[]): Diagnosis[] {
   const plugin = files.find(enablesPlugin);
+  if (ours.length === 0 && plugin) {
+    const message = "Tenter runs as a plugin, whose handlers are not tried here.";
+    return [{ level: "info", id: "plugin", file: plugin.path, message }];
+  }
   if (ours.length === 0) {
-    return [
-      plugin
-        ? {
-          level: "info",
-          id: "plugin",
-          file: plugin.path,
-          message: "Tenter runs as a plugin, whose handlers are not tried here.",
-        }
-        : {
-          level: "problem",
-          id: "not-installed",
-          message: "Tenter is not registered for this project.",
-          fix: "Run tenter install.",
-        },
-    ];
+    const message = "Tenter is not registered for this project.";
+    return [{ level: "problem", id: "not-installed", message, fix: "Run tenter install." }];
   }
   const uses = ours.flatMap((own) =>
     own.hooks.map((hook) => ({ own, key: `${own.event} ${hook} ${own.handler.if}` }))
@@ -83,9 +73,8 @@ export function checkRegistration(ours: readonly Own[], files: readonly Settings
     [];
   if (!second && !plugin) return [];
   const { file, at } = (second ?? uses[0]).own;
-  const message = `Tenter is registered twice, here and ${
-    second ? `in ${first.own.file.path}` : "as a plugin"
-  }, so hooks can run twice and race.`;
+  const other = second ? `in ${first.own.file.path}` : "as a plugin";
+  const message = `Tenter is registered twice, here and ${other}, so hooks can run twice and race.`;
   return [{
     level: "problem",
     id: "double-registration",
@@ -129,9 +118,8 @@ export function checkReach(
 
 /** Whether the client on PATH knows the fields that Tenter uses. */
 export async function checkClient(): Promise<Diagnosis> {
-  const version = /\d+\.\d+\.\d+/.exec(
-    (await run(["claude", "--version"]).catch(() => undefined))?.stdout ?? "",
-  )?.[0];
+  const result = await run(["claude", "--version"]).catch(() => undefined);
+  const version = result?.stdout.match(/\d+\.\d+\.\d+/)?.[0];
   if (!version) {
     return { level: "info", id: "client", message: "claude is not on PATH, so its version is not known." };
   }
@@ -139,8 +127,7 @@ export async function checkClient(): Promise<Diagnosis> {
     version.split(".").reduce((rank, part) => rank * 10_000 + Number(part), 0);
   const lacking = Object.entries(FIELDS).filter(([, since]) => rank(version) < rank(since));
   if (lacking.length === 0) return { level: "ok", id: "client", message: `Claude Code ${version}` };
-  const message = `Claude Code ${version} is too old: it lacks ${
-    lacking.map(([field]) => field).join(", ")
-  }.`;
+  const fields = lacking.map(([field]) => field).join(", ");
+  const message = `Claude Code ${version} is too old: it lacks ${fields}.`;
   return { level: "problem", id: "old-client", message, fix: `Update it to ${lacking.at(-1)![1]} or later.` };
 }

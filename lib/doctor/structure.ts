@@ -1,47 +1,8 @@
 // Settings that the client drops, or that make it ignore the whole file. Observed on Claude Code 2.1.358.
 import { isObject, type SettingsFile } from "../settings/files.ts";
 import type { JsonPath } from "../settings/splice.ts";
-import { words } from "../system/text.ts";
-import { attempt } from "../system/unavailable.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";
-
-const EVENTS = words(`
-  PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification UserPromptSubmit UserPromptExpansion
-  SessionStart SessionEnd Stop StopFailure Interrupt SubagentStart SubagentStop PreCompact PostCompact
-  PreModelSwitch PostModelSwitch PermissionRequest PermissionDenied Setup TeammateIdle TaskCreated TaskCompleted
-  Elicitation ElicitationResult ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged
-  FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand`);
-
-const TOOLS = words(
-  "Bash Monitor PowerShell Read Edit Write NotebookEdit Grep Glob WebFetch WebSearch Agent Task Skill",
-);
-
-/** Names that circulate, and what was meant. */
-const MEANT: Readonly<Record<string, string>> = {
-  fileedit: "Edit",
-  editfile: "Edit",
-  filewrite: "Write",
-  writefile: "Write",
-  createfile: "Write",
-  fileread: "Read",
-  readfile: "Read",
-  shell: "Bash",
-  preprompt: "UserPromptSubmit",
-  userinput: "UserPromptSubmit",
-  userprompt: "UserPromptSubmit",
-};
-
-function meant(name: string, known: readonly string[]): string | undefined {
-  const bare = name.toLowerCase().replace(/[_-]/g, "");
-  return known.find((real) => real.toLowerCase() === bare || real === MEANT[bare]);
-}
-
-/** Whether a matcher lets a tool through, as the client reads it. */
-export function matchesTool(matcher: unknown, tool: string): boolean {
-  if (typeof matcher !== "string" || matcher === "" || matcher === "*") return true;
-  if (/^[\w|, -]+$/.test(matcher)) return matcher.split(/[|,]/).some((name) => name.trim() === tool);
-  return attempt(() => new RegExp(matcher).test(tool)) ?? false;
-}
+import { EVENTS, matcherMistake, meant } from "./names.ts";
 
 /** What is wrong with the shape of a settings file. */
 export function auditStructure(file: SettingsFile): Diagnosis[] {
@@ -153,36 +114,4 @@ function handlerMistake(handler: unknown): { why: string; fix: string } | undefi
   }
   if (!Array.isArray(args)) return { why: '"args" is not a list', fix: `"args": [${JSON.stringify(args)}]` };
   if (typeof async !== "boolean") return { why: '"async" is not true or false', fix: '"async": true' };
-}
-
-function matcherMistake(matcher: string): { message: string; fix: string } | undefined {
-  const names = matcher.replace(/^(\w+)\((\w+)\|(\w+)\)$/, "$1$2|$1$3").replace(
-    /^\^?\(?([\w|]+)\)?\$?$/,
-    "$1",
-  ).split(/[|,]/).map((name) => name.trim());
-  const wrong = names.filter((name) =>
-    !TOOLS.includes(name) && meant(name, TOOLS) && !matchesTool(matcher, meant(name, TOOLS)!)
-  );
-  if (wrong.length > 0) {
-    const fix = `"matcher": "${[...new Set(names.map((name) => meant(name, TOOLS) ?? name))].join("|")}"`;
-    return { message: `No tool is called ${wrong.join(" or ")}, so that matches nothing.`, fix };
-  }
-  if (matcher === "MultiEdit") {
-    return {
-      message: "The MultiEdit tool is gone, so this matches nothing.",
-      fix: '"matcher": "Edit|Write"',
-    };
-  }
-  // A name that is merely unknown may be a newer tool's, or an MCP server's.
-  const [, tool, rule] = new RegExp(`^(${TOOLS.join("|")})[(:. ](.*?)\\)?$`).exec(matcher) ?? [];
-  if (TOOLS.some((tool) => matchesTool(matcher, tool)) || (!tool && !/^\*\.|==/.test(matcher))) {
-    return undefined;
-  }
-  const fix = tool
-    ? `"matcher": "${tool}", and in the handler "if": "${tool}(${rule})"`
-    : '"matcher": "Edit|Write"';
-  return {
-    message: `A matcher sees only the tool's name, so ${JSON.stringify(matcher)} matches nothing.`,
-    fix,
-  };
 }

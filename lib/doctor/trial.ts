@@ -13,6 +13,8 @@ import { type Diagnosis, placeIn } from "./diagnosis.ts";
 
 const CONFLICT = `${"<".repeat(7)} ours\n`;
 
+const FOLDER_VARIABLES = ["HOME", "USERPROFILE", "XDG_STATE_HOME", "LOCALAPPDATA", "CLAUDE_CONFIG_DIR"];
+
 /** The order of a real turn, since later events build on earlier ones. */
 const ORDER = [
   "SessionStart",
@@ -70,21 +72,14 @@ export async function tryHandlers(
     "sample.py": "print(missing)\n",
   };
   for (const [name, text] of Object.entries(files)) Deno.writeTextFileSync(`${root}/${name}`, text);
-  const folders = Object.fromEntries(
-    ["HOME", "USERPROFILE", "XDG_STATE_HOME", "LOCALAPPDATA", "CLAUDE_CONFIG_DIR"].map((
-      name,
-    ) => [name, scratch]),
-  );
+  const folders = Object.fromEntries(FOLDER_VARIABLES.map((name) => [name, scratch]));
   const PATH = [ruff && parentOf(ruff), Deno.env.get("PATH")].filter(Boolean).join(listSeparator());
   const env = { ...folders, PATH, CLAUDE_PROJECT_DIR: root, TENTER_SKIP: "" };
   await run(["git", "init", "-q"], { cwd: root, env }).catch(() => {});
 
   const found = new Map<string, Diagnosis>();
-  for (
-    const { file, at, event, hooks, program: named } of handlers.toSorted((a, b) =>
-      ORDER.indexOf(a.event) - ORDER.indexOf(b.event)
-    )
-  ) {
+  const inOrder = handlers.toSorted((a, b) => ORDER.indexOf(a.event) - ORDER.indexOf(b.event));
+  for (const { file, at, event, hooks, program: named } of inOrder) {
     const reinstall = `Run ${installFor(file, project)} again.`;
     const program = portable(named.replace(/\$\{?CLAUDE_PROJECT_DIR\}?/, () => project.root));
     const label = `${event}: ${hooks.join(" ")}`;

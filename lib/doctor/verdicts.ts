@@ -11,6 +11,9 @@ const READS_STDIN =
 const DELIVERS =
   /^(?!.*(command -v|which )).*(\b(exit|return)\w*\s*[( ]\s*2\b|^\s*\w+ *= *2\b|\b\w+=2\b|\? *2 *:|["'\s{][a-z]*[dD]ecision\\?["']?\s*:|additionalContext|systemMessage|["']continue["'])/m;
 
+const EXITS_ONE = /\b(exit|SystemExit)[ (]\s*(1\b|f?["'])|\breturn 1\b(?=[^]*exit\(main)/g;
+const BRANCH_START = /^(?=\s*(?:if|elif|case|except|\} catch)\b)|\bfi\b/m;
+
 const LINTER =
   /^(ruff( -\S+)* check|flake8|pylint|mypy|pyright|eslint|biome (check|lint|ci)|tsc|shellcheck|pytest|golangci-lint|cargo clippy|(npm|pnpm|yarn|make)( run)? (lint|test|typecheck)|(black|prettier|ruff format).* --check)\b(?!:fix|.* --(fix-only|exit-zero|version|select[ =]I\b))/;
 
@@ -64,12 +67,9 @@ export const guardExitsOne: Recipe = (reading) => {
   if (!/^(PreToolUse|UserPromptSubmit)$/.test(reading.registered.event) || mayDeliver(reading)) return [];
   return reading.code.flatMap((code) => {
     // Exit 1 is also how a script gives up on a missing tool or a bad event. A guard's follows a test of the input.
-    const exit = [
-      ...code.text.matchAll(/\b(exit|SystemExit)[ (]\s*(1\b|f?["'])|\breturn 1\b(?=[^]*exit\(main)/g),
-    ].find(({ index }) => {
-      const lead = code.text.slice(0, index).split(/^(?=\s*(?:if|elif|case|except|\} catch)\b)|\bfi\b/m).at(
-        -1,
-      )!.slice(-400);
+    const exits = [...code.text.matchAll(EXITS_ONE)];
+    const exit = exits.find(({ index }) => {
+      const lead = code.text.slice(0, index).split(BRANCH_START).at(-1)!.slice(-400);
       const around = lead + code.text.slice(index).split("\n")[0];
       const refuses = /block|den(y|ied)|danger|refus|forbid|not allowed|protect/i.test(around);
       const tests = /\b(grep|case)\b|=~|== *["*]|["'] in \w|\.(test|search|match|includes|startswith)\(/i
@@ -107,11 +107,8 @@ export const unseenLinter: Recipe = (reading) => {
     });
     if (!call) return [];
     const byXargs = [call.parent, call.parent?.parent].some((parent) => parent?.program === "xargs");
-    const status = delivers
-      ? "it prints to stdout"
-      : byXargs
-      ? "xargs turns its exit 1 into 123"
-      : "it reports with exit 1";
+    const exit = byXargs ? "xargs turns its exit 1 into 123" : "it reports with exit 1";
+    const status = delivers ? "it prints to stdout" : exit;
     return {
       id: "unseen-linter",
       message:

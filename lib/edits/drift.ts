@@ -20,7 +20,7 @@ export async function driftOf(
   const source = { path, text: after };
   const wasFormatted = async (text: string) =>
     await isFormatted(use, { path, text }) || await format(use, { path, text }) === text;
-  if (use.tool.slowToStart) { for (const text of befores) format(use, { path, text }); }
+  if (use.tool.slowToStart) befores.forEach((text) => format(use, { path, text }));
   if (await isFormatted(use, source)) return { whole: true, patches: [] };
   const [formatted, ...earlier] = await Promise.all([format(use, source), ...befores.map(wasFormatted)]);
   if (typeof formatted !== "string" || formatted === after) return { whole: true, patches: [] };

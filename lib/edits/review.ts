@@ -21,7 +21,7 @@ export interface Review {
 export async function newFindings({ path, befores, after }: Change, use: Use): Promise<Finding[]> {
   const lintBefores = () =>
     befores.map(async (text) => ({ text, findings: await lint(use, { path, text }) }));
-  if (use.tool.slowToStart) { for (const text of befores) lint(use, { path, text }); }
+  if (use.tool.slowToStart) befores.forEach((text) => lint(use, { path, text }));
   const findings = await lint(use, { path, text: after });
   if (findings.length === 0) return [];
   const fresh = (await Promise.all(lintBefores())).map((before) =>

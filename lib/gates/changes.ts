@@ -20,11 +20,19 @@ export interface Candidate {
   readonly before?: string | null;
 }
 
+type Changed = Change & { readonly added: boolean };
+
+/** A file that is not text, or too large. */
+interface Unreadable {
+  readonly path: string;
+  readonly added: boolean;
+  readonly error: unknown;
+}
+
 export interface Changes {
-  readonly changed: readonly (Change & { readonly added: boolean })[];
-  readonly deleted: readonly Change[];
-  /** Files that are not text, or too large. */
-  readonly unreadable: readonly { readonly path: string; readonly added: boolean; readonly error: unknown }[];
+  readonly changed: Changed[];
+  readonly deleted: Change[];
+  readonly unreadable: Unreadable[];
 }
 
 /** The candidates that differ from every one of `commits`. A renamed file has its old text as its baseline. */
@@ -32,11 +40,7 @@ export async function changesOf(
   candidates: readonly Candidate[],
   { root, commits }: { root: string; commits: readonly string[] },
 ): Promise<Changes> {
-  const [changed, deleted, unreadable] = [
-    [] as Changes["changed"][number][],
-    [] as Change[],
-    [] as Changes["unreadable"][number][],
-  ];
+  const { changed, deleted, unreadable }: Changes = { changed: [], deleted: [], unreadable: [] };
   for (const portion of portionsOf(candidates)) {
     const names = portion.map(({ path, blob }) =>
       sizeOf(path) > MAX_FILE_MB << 20
@@ -53,7 +57,8 @@ export async function changesOf(
       );
       const befores = [...new Set(earlier.map((text) => attempt(() => textFrom(text, path)) ?? ""))];
       const added = befores.length === 0;
-      if (candidate.deleted) return void (befores.length > 0 && deleted.push({ path, befores, after: "" }));
+      if (candidate.deleted && !added) deleted.push({ path, befores, after: "" });
+      if (candidate.deleted) return;
       try {
         const bytes = candidate.blob ? own[commits.length] : undefined;
         const after = textFrom(bytes ? decodeExactly(bytes) : readSource(path), path);
@@ -78,7 +83,7 @@ function portionsOf(candidates: readonly Candidate[]): Candidate[][] {
 }
 
 /** Git finds renames only among what is staged already. As there, half of the lines make one. */
-function withRenames(changed: Changes["changed"], deleted: Change[]): Changes["changed"] {
+function withRenames(changed: readonly Changed[], deleted: Change[]): Changed[] {
   const linesIn = (text: string) => new Set(text.split("\n").filter((line) => line.trim()));
   const sources = new Map(deleted.map((change) => [change, linesIn(change.befores[0])]));
   const byText = Map.groupBy(deleted, ({ befores }) => befores[0]);

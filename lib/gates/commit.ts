@@ -63,11 +63,8 @@ export async function contentsOf({ effects, last }: Commit, root: string): Promi
       );
     };
     if (stages(effect)) {
-      const others = effect.kind === "commit" || effect.trackedOnly
-        ? []
-        : effect.ignoredToo
-        ? ["-o"]
-        : ["-o", "--exclude-standard"];
+      const adds = effect.kind === "stage" && !effect.trackedOnly;
+      const others = adds ? ["-o", ...effect.ignoredToo ? [] : ["--exclude-standard"]] : [];
       for (const path of await listed("-m", "-d", ...others)) {
         const info = lstat(path);
         if (!info || info.isFile) contents.set(path, { path, deleted: !info });
@@ -114,8 +111,6 @@ export async function pendingWrites({ effects }: Commit, root: string): Promise<
 
 /** The paths in a repository that the command moves or deletes before it commits. */
 export function pendingRemovals({ effects }: Commit, root: string): string[] {
-  const removed = effects.flatMap((
-    effect,
-  ) => (effect.kind === "move" || effect.kind === "delete" ? effect.path : []));
-  return removed.filter((path) => contains(root, path) && lstat(path));
+  const removals = effects.filter((effect) => effect.kind === "move" || effect.kind === "delete");
+  return removals.map(({ path }) => path).filter((path) => contains(root, path) && lstat(path));
 }

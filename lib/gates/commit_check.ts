@@ -10,14 +10,13 @@ import { holdsPrivateKey, isSecret } from "../project/secrets.ts";
 import { isKnown } from "../shell/markers.ts";
 import { digest } from "../store/state.ts";
 import { stat } from "../system/files.ts";
-import { absolute, shown } from "../system/paths.ts";
-import { capped } from "../system/text.ts";
+import { absolute, listed, shown } from "../system/paths.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import { isEmpty } from "../tools/toolset.ts";
 import { type Changes, changesOf } from "./changes.ts";
 import { type Commit, commitsIn, contentsOf, pendingRemovals, pendingWrites } from "./commit.ts";
 import { testCommit } from "./commit_tests.ts";
-import { gateTools, inspect, linesOf, type Problem, rulesOf } from "./inspect.ts";
+import { gateTools, inspect, type Problem, problemLines, rulesOf } from "./inspect.ts";
 
 const NOTHING_RAN = "No part of the command ran, its git add included.";
 
@@ -46,7 +45,7 @@ async function checkCommit(commit: Commit, outer: Context): Promise<Outcome[]> {
     // A repository that the command makes for an experiment is not the project's business.
     if (!commit.last.fresh || placeOf(cwd, outer.project) === "temporary") return [];
     return [
-      refusal([onItsOwn("creates the repository")], { context: outer, rule: "pending", identity: cwd }),
+      refused([onItsOwn("creates the repository")], { context: outer, rule: "pending", identity: cwd }),
     ];
   }
   const { root } = repository;
@@ -62,7 +61,7 @@ async function checkCommit(commit: Commit, outer: Context): Promise<Outcome[]> {
       : `writes ${named(path, context.cwd)}`;
     if (checked) {
       return [
-        refusal([onItsOwn(reason)], { context, rule: "pending", identity: JSON.stringify(commit.effects) }),
+        refused([onItsOwn(reason)], { context, rule: "pending", identity: JSON.stringify(commit.effects) }),
       ];
     }
   }
@@ -92,22 +91,19 @@ async function checkCommit(commit: Commit, outer: Context): Promise<Outcome[]> {
     ]);
     const lines = [
       "Tenter refused the commit:",
-      ...linesOf(problems),
+      ...problemLines(problems),
       `${NOTHING_RAN} Fix this, then run it again.`,
     ];
-    return [refusal(lines, { context, rule: rulesOf(problems), identity }), ...notes];
+    return [refused(lines, { context, rule: rulesOf(problems), identity }), ...notes];
   }
   // Tests see the working tree, so any other code in it than the commit's leaves them short of an answer.
   const fromDisk = new Set(contents.flatMap(({ path, blob }) => (blob ? [] : path)));
   const leftOut = entries.filter(({ unstaged }) => unstaged !== ".").map(({ path }) => absolute(root, path))
     .filter((path) => !fromDisk.has(path));
-  const differing = [...removals, ...leftOut].filter((path) => /\.(py|[cm]?[jt]sx?)$/.test(path)).map((
-    path,
-  ) => shown(path, context.cwd));
+  const differing = [...removals, ...leftOut].filter((path) => /\.(py|[cm]?[jt]sx?)$/.test(path));
   if (differing.length > 0 && tests?.ran) {
-    const reason = `The tests passed on the working tree, which differs from it in ${
-      capped(differing, 3).join(", ")
-    }`;
+    const files = listed(differing, context.cwd);
+    const reason = `The tests passed on the working tree, which differs from it in ${files}`;
     notes.push(unchecked("the commit as it will be", new Unavailable(reason, "setup")));
   }
   const unmet = [
@@ -132,16 +128,17 @@ function secretsIn({ changed, unreadable }: Changes, cwd: string): Problem[] {
   const files = [...changed, ...unreadable].filter((file) =>
     (file.added && isSecret(file.path)) || ("after" in file && hasNewKey(file))
   );
-  return files.map(({ path }) => {
-    const text = `${
-      shown(path, cwd)
-    }: a secret file is being added. Leave it out of the commit, and add it to .gitignore.`;
-    return { rule: "secret", path, identity: path, text };
-  });
+  const advice = "a secret file is being added. Leave it out of the commit, and add it to .gitignore.";
+  return files.map(({ path }) => ({
+    rule: "secret",
+    path,
+    identity: path,
+    text: `${shown(path, cwd)}: ${advice}`,
+  }));
 }
 
 /** A commit that is tried again unchanged goes to the person, who may want a red commit. */
-function refusal(
+function refused(
   lines: string[],
   { context, rule, identity }: { context: Context; rule: string; identity: string },
 ): Outcome {

@@ -8,7 +8,7 @@ import { review } from "../edits/review.ts";
 import type { Context } from "../host/hook.ts";
 import { type Outcome, unchecked } from "../host/outcome.ts";
 import type { Verdict } from "../suites/suite.ts";
-import { shown } from "../system/paths.ts";
+import { listed, shown } from "../system/paths.ts";
 import { capped } from "../system/text.ts";
 import { reasonOf, Unavailable } from "../system/unavailable.ts";
 import { isEmpty, only, type Toolset, toolsetOf } from "../tools/toolset.ts";
@@ -69,11 +69,8 @@ export async function inspect(
   });
   // The reviews start together, so that each tool gets all of its files in one run.
   const toolsets = await Promise.all(clean.map(({ path }) => gateTools(path, scope)));
-  for (
-    const found of await Promise.all(
-      clean.map((change, index) => review(change, { ...toolsets[index], drift: "whole" })),
-    )
-  ) {
+  const reviews = clean.map((change, index) => review(change, { ...toolsets[index], drift: "whole" }));
+  for (const found of await Promise.all(reviews)) {
     const { change, findings, oldSyntax, unavailable } = found;
     const { path } = change;
     for (const finding of findings) {
@@ -93,12 +90,10 @@ export async function inspect(
     }
     skipped.push(...unavailable.map(({ error }) => ({ path, error })));
   }
-  const byReason = Map.groupBy(skipped, ({ error }) => reasonOf(error));
-  const names = (files: typeof skipped) =>
-    capped([...new Set(files.map(({ path }) => shown(path, cwd)))], 3).join(", ");
+  const byReason = [...Map.groupBy(skipped, ({ error }) => reasonOf(error)).values()];
   return {
     problems,
-    unchecked: [...byReason.values()].map((files) => unchecked(names(files), files[0].error)),
+    unchecked: byReason.map((files) => unchecked(listed(files.map(({ path }) => path), cwd), files[0].error)),
   };
 }
 
@@ -131,7 +126,7 @@ export function inspectRuns(verdicts: readonly Verdict[], root: string): Inspect
 }
 
 /** Problems as lines for Claude: at most 15 findings, then the test failures. */
-export function linesOf(problems: readonly Problem[]): string[] {
+export function problemLines(problems: readonly Problem[]): string[] {
   const texts = (tests: boolean) =>
     problems.filter(({ rule }) => (rule === "tests") === tests).map(({ text }) => text);
   return [...capped(texts(false)), ...capped(texts(true), 3)];

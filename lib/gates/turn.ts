@@ -131,9 +131,8 @@ export async function changesSince(turn: Turn, { cwd, project, state }: Context)
       else candidates.push({ path, before, deleted: !info });
     }
     // What a checkout, a pull or a merge brought in is a baseline too.
-    const commits = [...new Set([noted ? turn.head : head, head, ...incomingOf(repository)])].filter((
-      commit,
-    ) => commit !== undefined);
+    const baselines = new Set([noted ? turn.head : head, head, ...incomingOf(repository)]);
+    const commits = [...baselines].filter((commit) => commit !== undefined);
     trees.push({ root, commits, candidates, unknown });
   }
   return { trees: trees.filter(({ candidates, unknown }) => candidates.length + unknown.length > 0), edited };

@@ -10,7 +10,7 @@ import { isEmpty } from "../tools/toolset.ts";
 import { changesOf } from "./changes.ts";
 import { gateTools, inspect, type Inspection, inspectRuns, labelOf } from "./inspect.ts";
 import type { TurnChanges } from "./turn.ts";
-import { summaryOf } from "./turn_summary.ts";
+import { turnSummary } from "./turn_summary.ts";
 
 /** Lints and tests what a turn changed. */
 export async function checkTurn(
@@ -60,6 +60,6 @@ export async function checkTurn(
   return {
     problems: found.flatMap(({ problems }) => problems),
     unchecked: found.flatMap(({ unchecked }) => unchecked),
-    summary: changes.length + others > 0 ? summaryOf(changes, { others, passed, root }) : undefined,
+    summary: changes.length + others > 0 ? turnSummary(changes, { others, passed, root }) : undefined,
   };
 }

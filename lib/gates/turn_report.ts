@@ -1,9 +1,9 @@
 import { turnEnd } from "../host/event.ts";
 import type { Context } from "../host/hook.ts";
 import type { Outcome } from "../host/outcome.ts";
-import { shown } from "../system/paths.ts";
+import { listed } from "../system/paths.ts";
 import { capped } from "../system/text.ts";
-import { linesOf, type Problem, rulesOf } from "./inspect.ts";
+import { type Problem, problemLines, rulesOf } from "./inspect.ts";
 import type { Turn, TurnChanges } from "./turn.ts";
 import { checkTurn } from "./turn_check.ts";
 
@@ -19,13 +19,11 @@ export async function reportTurn(
   if (problems.length > 0 && maySpeak(problems, { context, turn })) {
     const lines = [
       "Tenter found problems in what changed during this turn. Fix them before you finish:",
-      ...linesOf(problems),
+      ...problemLines(problems),
     ];
-    const foreign = new Set(
-      problems.flatMap(({ path }) => (path && !changes.edited.has(path) ? shown(path, context.cwd) : [])),
-    );
-    if (foreign.size > 0) {
-      const names = capped([...foreign], 5).join(", ");
+    const foreign = problems.flatMap(({ path }) => (path && !changes.edited.has(path) ? path : []));
+    if (foreign.length > 0) {
+      const names = listed(foreign, context.cwd, 5);
       lines.push(
         `Not changed through Edit or Write: ${names}. If the change is the person's or another conversation's, leave it alone.`,
       );
@@ -38,7 +36,7 @@ export async function reportTurn(
 
   context.state.put(["left failing"], identityOf(problems));
   const failing = problems.length > 0
-    ? ["Still failing:", ...capped(linesOf(problems).join("\n").split("\n"), 8)]
+    ? ["Still failing:", ...capped(problemLines(problems).join("\n").split("\n"), 8)]
     : [];
   const text = [summary, ...failing].filter(Boolean).join("\n");
   // A wake-up ends the same turn once more.

@@ -15,7 +15,7 @@ function lintSettings(path: string, text: string): string {
 }
 
 /** One line for the person: how much changed, which tests ran, and whatever could silence a linter. `others` were not read. */
-export function summaryOf(
+export function turnSummary(
   changes: readonly Change[],
   { others, passed, root }: { others: number; passed: readonly string[]; root: string },
 ): string {

@@ -7,7 +7,8 @@ import { secretsMatching } from "../project/secrets.ts";
 import { withHome } from "../system/folders.ts";
 import { absolute } from "../system/paths.ts";
 import type { OnFile } from "./effect.ts";
-import { judge, noteOrigins, refusal } from "./judge.ts";
+import { judge, refusal } from "./judge.ts";
+import { noteOrigins } from "./origins.ts";
 import { policyOf } from "./policy.ts";
 import { SECRET_RULES } from "./rules/secrets.ts";
 import { SELF_RULES } from "./rules/self.ts";
@@ -23,7 +24,7 @@ export async function guardFileTool(context: Context): Promise<Outcome[]> {
   );
   const policy = policyOf(configs, "file-guard");
   const [worst] = await judge([{ effects }], { ...context, policy, rules: [...SECRET_RULES, ...SELF_RULES] });
-  if (worst?.verdict !== "deny") noteOrigins([{ effects }], context);
+  if (worst?.verdict !== "deny") noteOrigins(effects, context);
   return worst ? [refusal(worst, { chained: false })] : [];
 }
 

@@ -12,7 +12,7 @@ import type { EffectOf } from "./effect.ts";
 import { originOf } from "./origins.ts";
 import { named, placeOf, resolved } from "./places.ts";
 import type { Loss, World } from "./rule.ts";
-import { coveredBy, describe, hasContent, unsavedIn } from "./unsaved.ts";
+import { coveredBy, describeUnsaved, hasContent, unsavedIn } from "./unsaved.ts";
 
 /** Judges an effect in its repository. One that is temporary or just made holds nothing to lose. */
 async function inRepository(
@@ -45,7 +45,7 @@ export function discarded(effect: EffectOf<"discard">, world: World): Promise<Lo
       return changed && covers(path) && (effect.submodules || !stat(path)?.isDirectory);
     });
     if (entries.length > 0 && effect.unlessCommit && await commitOf(root, effect.unlessCommit)) return false;
-    return describe(entries, world.cwd);
+    return describeUnsaved(entries, world.cwd);
   };
   return inRepository(effect, { world, judge });
 }
@@ -63,7 +63,7 @@ export function cleaned(effect: EffectOf<"clean">, world: World): Promise<Loss> 
     );
     const byName = (path: string) =>
       effect.pathspecs.some((spec) => resolved(absolute(effect.cwd, spec)) === path);
-    return describe(
+    return describeUnsaved(
       taken.filter((entry) =>
         hasContent(entry) && !(byName(entry.path) && originOf(world.state, entry.path)?.absent)
       ),
@@ -76,10 +76,8 @@ export function cleaned(effect: EffectOf<"clean">, world: World): Promise<Loss> 
 export function droppedStash(effect: EffectOf<"drop-stash">, world: World): Promise<Loss> {
   const judge = async (root: string) => {
     // Dropping what was just applied is `git stash pop`.
-    if (
-      effect.which &&
-      world.earlier.some((earlier) => earlier.kind === "unstash" && earlier.kept === effect.which)
-    ) return false;
+    const applied = world.earlier.flatMap((earlier) => (earlier.kind === "unstash" && earlier.kept) || []);
+    if (applied.includes(effect.which!)) return false;
     const newest = await answer(root, ["log", "-g", "-1", "--format=%gs", "refs/stash", "--"]);
     return (newest !== undefined || world.earlier.some(({ kind }) => kind === "stash")) &&
       "a stash is the only copy of its changes";
@@ -97,9 +95,8 @@ export function droppedBranch(effect: EffectOf<"drop-branch">, world: World): Pr
       [branch ? `refs/heads/${branch}` : "HEAD", effect.to].map((name) => name && commitOf(root, name)),
     );
     const since = world.earlier.findLastIndex(({ kind }) => kind === "commit");
-    const kept = world.earlier.slice(since + 1).flatMap((
-      earlier,
-    ) => (earlier.kind === "keep-commits" ? earlier.refs : []));
+    const kept = world.earlier.slice(since + 1).filter((earlier) => earlier.kind === "keep-commits")
+      .flatMap(({ refs }) => refs);
     const makesIt = since >= 0 && (!tip || effect.branch === "HEAD");
     if (makesIt) {
       return !kept.includes("HEAD") && !kept.includes(branch!) &&
@@ -133,7 +130,7 @@ export function droppedWorktree(effect: EffectOf<"drop-worktree">, world: World)
       tree === path || basename(tree) === effect.name
     );
     const entries = tree && stat(tree) ? await unsavedIn(tree, world) : [];
-    return describe(entries.filter((entry) => !isEnvFile(entry.path) && hasContent(entry)), world.cwd);
+    return describeUnsaved(entries.filter((entry) => !isEnvFile(entry.path) && hasContent(entry)), world.cwd);
   };
   return inRepository(effect, { world, judge });
 }

@@ -1,8 +1,9 @@
 import type { Configs } from "../config/config.ts";
 import type { Context } from "../host/hook.ts";
 import { configProblem, type Outcome } from "../host/outcome.ts";
-import type { Step } from "./effect.ts";
-import { type Finding, judge, noteOrigins, refusal } from "./judge.ts";
+import type { Effect, Step } from "./effect.ts";
+import { type Finding, judge, refusal } from "./judge.ts";
+import { noteOrigins } from "./origins.ts";
 import { policyOf } from "./policy.ts";
 import { type Command, stepsOf } from "./programs/programs.ts";
 import type { World } from "./rule.ts";
@@ -23,16 +24,14 @@ export async function examine(
 /** The guard's answer to a shell command. What it lets through is noted as Claude's own work. */
 export async function guardCommand(command: Command, context: Context): Promise<Outcome[]> {
   const { steps, findings: [worst] } = await examine(command, context);
-  if (worst?.verdict !== "deny") {
-    noteOrigins(steps, context);
-    await noteMoves(steps, context);
-  }
+  if (worst?.verdict !== "deny") await remember(steps.flatMap(({ effects }) => effects), context);
   const chained = new Set(steps.filter(({ call }) => !call.writers).map(({ call }) => call.text)).size > 1;
   return [...unknownRules(context.configs).map(configProblem), ...worst ? [refusal(worst, { chained })] : []];
 }
 
-async function noteMoves(steps: readonly Step[], context: Context): Promise<void> {
-  const moves = steps.flatMap(({ effects }) => effects).filter((effect) => effect.kind === "move");
+async function remember(effects: readonly Effect[], context: Context): Promise<void> {
+  noteOrigins(effects, context);
+  const moves = effects.filter((effect) => effect.kind === "move");
   if (moves.length === 0) return;
   const { noteParking } = await import("./loss.ts");
   const world = { ...context, policy: policyOf(context.configs, "bash-guard"), earlier: [] };

@@ -36,6 +36,14 @@ function tokensOf(code: string, language: Language): string[] {
 const isName = (token = "") => /^[$@]?[A-Za-z_]\w*$/.test(token);
 const isString = (token = "") => /^[rbfu]{0,2}(['"`]).*\1$/s.test(token);
 
+/** How a string that opens in this way takes in expressions, if it does. */
+function holesIn(opening: string, language: Language): RegExp | undefined {
+  if (opening.includes("f")) return /\{([^{}]+)\}/g;
+  if (language === "python" || /(?<!')'$/.test(opening)) return undefined;
+  if (language === "javascript") return opening.endsWith("`") ? /\$\{([^{}]+)\}/g : undefined;
+  return language === "ruby" ? /#\{([^{}]+)\}/g : /(\$\w+(?:\{\w+\})?)/g;
+}
+
 /** Calls `evaluate` for each use of a name, in order. What it returns is the use's value. */
 export function readCode(
   code: string,
@@ -52,15 +60,7 @@ export function readCode(
 
     function string(token: string): Value {
       const [, prefix, quote, body] = /^(\w*)('''|"""|.)(.*)\2$/s.exec(token)!;
-      const holes = prefix.includes("f")
-        ? /\{([^{}]+)\}/g
-        : quote === "'" || language === "python"
-        ? undefined
-        : {
-          javascript: quote === "`" ? /\$\{([^{}]+)\}/g : undefined,
-          ruby: /#\{([^{}]+)\}/g,
-        }[language as string] ??
-          (language === "javascript" ? undefined : /(\$\w+(?:\{\w+\})?)/g);
+      const holes = holesIn(prefix + quote, language);
       const plain = prefix.includes("r")
         ? body
         : body.replace(/\\(.)/gs, (_, letter) => (letter === "n" ? "\n" : letter));
@@ -122,7 +122,8 @@ export function readCode(
           if (parameter && receivers.length > 0) variables.set(parameter, receivers);
           const outer = keywords;
           keywords = new Map();
-          const args = list(close ? (next++, close) : ";");
+          if (close) next++;
+          const args = list(close || ";");
           const use = { name, args: key ?? args, keywords, called: close !== "]" };
           keywords = outer;
           // A loop's variable is the whole list, so its method is called for each item.

@@ -1,18 +1,16 @@
 import type { Outcome } from "../host/outcome.ts";
-import { isKnown, readable, REMOTE } from "../shell/markers.ts";
+import { readable } from "../shell/markers.ts";
 import type { Call } from "../shell/scope.ts";
 import { checkTime } from "../system/deadline.ts";
 import { memoized } from "../system/memoized.ts";
 import { commandLine, oneLine } from "../system/text.ts";
 import type { Effect } from "./effect.ts";
-import { carryOrigin, noteOrigin } from "./origins.ts";
 import { isFor, matchesPattern } from "./patterns.ts";
-import { placeOf, resolved } from "./places.ts";
 import { matchesOwnRule, STRICTNESS } from "./policy.ts";
 import type { Loss, Rule, World } from "./rule.ts";
 
 const MAX_FINDINGS = 20;
-const MAX_ORIGINS = 200;
+const MAX_REFUSAL = 400;
 
 /** A rule that matched. */
 export interface Finding {
@@ -44,20 +42,13 @@ export async function judge(
   ) => {
     const verdict = what && usual.policy.verdictOf(rule, call);
     if (!verdict || verdict === "off" || (findings.length >= MAX_FINDINGS && verdict === "ask")) return;
-    if (
-      findings.some((other) =>
-        other.rule === rule.id && other.what === what && other.call?.text === call?.text
-      )
-    ) return;
-    findings.push({ rule: rule.id, verdict, what, instead: rule.instead, call });
+    const isSame = (other: Finding) =>
+      other.rule === rule.id && other.what === what && other.call?.text === call?.text;
+    if (!findings.some(isSame)) findings.push({ rule: rule.id, verdict, what, instead: rule.instead, call });
   };
   const patternsFor = memoized((program: string) =>
-    rules.flatMap((rule) =>
-      (rule.commands ?? []).filter((pattern) => isFor(pattern, program)).map((pattern) => ({
-        rule,
-        pattern,
-      }))
-    )
+    rules.flatMap((rule) => rule.commands?.map((pattern) => ({ rule, pattern })) ?? [])
+      .filter(({ pattern }) => isFor(pattern, program))
   );
 
   for (const { call, effects } of steps) {
@@ -97,36 +88,14 @@ export function refusal(
   const part = call ? `\`${oneLine(readable(call.text), 80)}\`: ` : "";
   const advice = `${instead ? ` ${instead}.` : ""}${chained ? " None of the command ran." : ""}`;
   const head = `Tenter [${oneLine(rule, 40)}] ${part}`;
-  const text = `${head}${
-    oneLine(readable(what), 399 - head.length - advice.length).replace(/(?<![.!?…])$/, ".")
-  }${advice}`;
-  // What a redirect writes and what an interpreter is given may be a file's content, which the log must not keep.
-  const inline = call?.writers ||
-    call?.args.some((arg) => arg.includes("\n") || /^-[ce]$/.test(arg)) && !/sql|sh$/.test(call.program);
-  const subject = !call
-    ? what
-    : inline
-    ? `${call.program} …: ${what}`
-    : commandLine([call.program, ...call.args.slice(0, 20)]);
-  return { kind: verdict === "deny" ? "block" : "ask", text, rule, subject: readable(subject) };
+  const loss = oneLine(readable(what), MAX_REFUSAL - 1 - head.length - advice.length);
+  const text = head + loss.replace(/(?<![.!?…])$/, ".") + advice;
+  const subject = readable(call ? loggedForm(call, what) : what);
+  return { kind: verdict === "deny" ? "block" : "ask", text, rule, subject };
 }
 
-/** Notes the files that the effects are about to write or move. */
-export function noteOrigins(
-  steps: readonly Judged[],
-  { state, project }: Pick<World, "state" | "project">,
-): void {
-  const effects = steps.flatMap((step) => step.effects);
-  const written = effects.flatMap((effect) =>
-    effect.kind === "write" || effect.kind === "create" || effect.kind === "move" ? effect.path : []
-  );
-  const local = [...new Set(written)].filter((path) =>
-    isKnown(path) && !path.startsWith(REMOTE) && !path.startsWith("/dev/")
-  );
-  for (const path of local.slice(0, MAX_ORIGINS).map((path) => resolved(path))) {
-    if (placeOf(path, project) !== "temporary") noteOrigin(state, path);
-  }
-  for (const effect of effects) {
-    if (effect.kind === "move") carryOrigin(state, { from: resolved(effect.path), to: resolved(effect.to) });
-  }
+/** What a redirect writes and what an interpreter is given may be a file's content, which the log must not keep. */
+function loggedForm({ program, args, writers }: Call, what: string): string {
+  const hasCode = args.some((arg) => arg.includes("\n") || /^-[ce]$/.test(arg)) && !/sql|sh$/.test(program);
+  return writers || hasCode ? `${program} …: ${what}` : commandLine([program, ...args.slice(0, 20)]);
 }

@@ -3,7 +3,7 @@ import { escaped, expandGlob } from "../shell/globs.ts";
 import { isKnown, UNKNOWN } from "../shell/markers.ts";
 import { lstat, stat } from "../system/files.ts";
 import { glob } from "../system/glob.ts";
-import { absolute, ancestry, below, contains, parentOf } from "../system/paths.ts";
+import { absolute, ancestry, below, contains } from "../system/paths.ts";
 import type { Disk, Effect, OnFile } from "./effect.ts";
 
 export interface Ledger extends Disk {
@@ -35,11 +35,8 @@ export function createLedger(): Ledger {
   function make(path: string, kind: "folder" | "file"): void {
     if (!isKnown(path) || kindOf(path)) return;
     made.set(path, { kind, whole: true });
-    for (
-      let folder = parentOf(path);
-      kind === "folder" && !kindOf(folder) && folder !== parentOf(folder);
-      folder = parentOf(folder)
-    ) {
+    for (const folder of kind === "folder" ? ancestry(path).slice(1, -1) : []) {
+      if (kindOf(folder)) break;
       made.set(folder, { kind, whole: false });
     }
   }

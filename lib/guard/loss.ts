@@ -15,7 +15,7 @@ import { fingerprint, originOf, park, parkedAt } from "./origins.ts";
 import { named, type Place, placeOf, resolved } from "./places.ts";
 import { isCache, isOutput, isRegenerable } from "./regenerable.ts";
 import type { World } from "./rule.ts";
-import { describe, hasContent, isExpendable, type Unsaved, unsavedIn } from "./unsaved.ts";
+import { describeUnsaved, hasContent, isExpendable, type Unsaved, unsavedIn } from "./unsaved.ts";
 
 export type Damage = EffectOf<"delete"> | EffectOf<"write"> | EffectOf<"move">;
 
@@ -106,7 +106,7 @@ async function knownLoss(
       !(effect.kind === "write" && entry.kind === "unmerged")
     );
     const work = entries.filter(({ kind }) => kind !== "ignored");
-    const what = describe(work.length > 0 ? work : entries, world.cwd);
+    const what = describeUnsaved(work.length > 0 ? work : entries, world.cwd);
     return what ? { rule: work.length > 0 ? "files.uncommitted" : "files.ignored", what } : undefined;
   }
 

@@ -1,8 +1,14 @@
 // What a file was when Claude first touched it, so that Claude's own work costs no prompts, and the person's
 // is still theirs after a move.
+import { isKnown, REMOTE } from "../shell/markers.ts";
 import { digest, type State } from "../store/state.ts";
 import { lstat, textOf } from "../system/files.ts";
 import { contains, parentOf } from "../system/paths.ts";
+import type { Effect } from "./effect.ts";
+import { placeOf, resolved } from "./places.ts";
+import type { World } from "./rule.ts";
+
+const MAX_ORIGINS = 200;
 
 export interface Origin {
   readonly time: number;
@@ -20,8 +26,27 @@ export function originOf(state: State, path: string): Origin | undefined {
   return state.get(["origin", path]);
 }
 
+/** Notes the files that the effects are about to write or move. */
+export function noteOrigins(
+  effects: readonly Effect[],
+  { state, project }: Pick<World, "state" | "project">,
+): void {
+  const written = effects.flatMap((effect) =>
+    effect.kind === "write" || effect.kind === "create" || effect.kind === "move" ? effect.path : []
+  );
+  const local = [...new Set(written)].filter((path) =>
+    isKnown(path) && !path.startsWith(REMOTE) && !path.startsWith("/dev/")
+  );
+  for (const path of local.slice(0, MAX_ORIGINS).map((path) => resolved(path))) {
+    if (placeOf(path, project) !== "temporary") noteOrigin(state, path);
+  }
+  for (const effect of effects) {
+    if (effect.kind === "move") carryOrigin(state, { from: resolved(effect.path), to: resolved(effect.to) });
+  }
+}
+
 /** Notes a file that is about to be written, with the folders that will be made for it, unless it was noted before. */
-export function noteOrigin(state: State, path: string): void {
+function noteOrigin(state: State, path: string): void {
   if (originOf(state, path)) return;
   const text = textOf(path);
   const origin: Origin = {
@@ -34,7 +59,7 @@ export function noteOrigin(state: State, path: string): void {
 }
 
 /** A file that was there before Claude does not become Claude's by getting a new name. */
-export function carryOrigin(state: State, { from, to }: { from: string; to: string }): void {
+function carryOrigin(state: State, { from, to }: { from: string; to: string }): void {
   const origin = originOf(state, from);
   if (origin && !origin.absent) state.put(["origin", to], origin);
 }

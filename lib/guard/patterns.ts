@@ -18,9 +18,8 @@ export function matchesPattern(pattern: string, { args }: Call): boolean {
     arg.split("=")[0]
   );
   // A cluster such as -af also counts as -a and -f.
-  const spelt = flags.flatMap((
-    flag,
-  ) => (/^-\w{2,3}$/.test(flag) ? [flag, ...[...flag.slice(1)].map((f) => `-${f}`)] : flag));
+  const letters = flags.filter((flag) => /^-\w{2,3}$/.test(flag)).flatMap((flag) => [...flag.slice(1)]);
+  const spelt = [...flags, ...letters.map((letter) => `-${letter}`)];
   const flagsFit = words.filter((word) => /^!?-/.test(word))
     .every((word) => spelt.some((flag) => fits(word.replace(/^!/, ""), flag)) !== (word[0] === "!"));
 

@@ -90,7 +90,7 @@ interface Visit {
 type Test = (visit: Visit, reached: Truth) => Truth;
 
 const WITH_VALUE =
-  /^-([acm](time|min)|c?newer\w*|size|user|group|perm|links|inum|i?regex|regextype|samefile|f?printf?0?)$/;
+  /^-([acm](time|min)|c?newer\w*|size|user|group|perm|links|inum|i?regex|regextype|samefile|m(in|ax)depth|f?printf?0?)$/;
 
 function compile(tests: readonly string[]): Test {
   let next = 0;
@@ -114,7 +114,8 @@ function compile(tests: readonly string[]): Test {
     const word = tests[next++] ?? "";
     if (word === "(") {
       const inner = either();
-      return next++, inner;
+      next++;
+      return inner;
     }
     if (word === "!" || word === "-not") {
       const inner = single();
@@ -129,12 +130,16 @@ function compile(tests: readonly string[]): Test {
       return ({ entry }) => +types.includes(entry.isDirectory ? "d" : entry.isSymlink ? "l" : "f");
     }
     if (word === ACTION) return (visit) => +(visit.matched = true);
-    if (word === "-prune") return (visit, reached) => ((visit.pruned = reached === 1), 1);
+    if (word === "-prune") {
+      return (visit, reached) => {
+        visit.pruned = reached === 1;
+        return 1;
+      };
+    }
     // Nothing is lost with an empty file or folder.
     if (word === "-empty" && !/^(!|-not)$/.test(tests[next - 2])) return () => 0;
-    if (/^-m(in|ax)depth$/.test(word)) return next++, () => 1;
     if (WITH_VALUE.test(word) && !/^-print0?$/.test(word)) next++;
-    return /^-(a|and|depth|xdev|print0?|ls)$/.test(word) ? () => 1 : () => 0.5;
+    return /^-(a|and|(min|max)?depth|xdev|print0?|ls)$/.test(word) ? () => 1 : () => 0.5;
   };
   return either();
 }

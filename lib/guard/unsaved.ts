@@ -107,7 +107,7 @@ export function hasContent({ path, staged, unstaged }: Unsaved): boolean {
 }
 
 /** "src/app.py has uncommitted changes", and how many more there are. */
-export function describe(entries: readonly Unsaved[], cwd: string): string | undefined {
+export function describeUnsaved(entries: readonly Unsaved[], cwd: string): string | undefined {
   if (entries.length === 0) return undefined;
   const first = entries.find(({ kind }) => kind === "tracked") ?? entries[0];
   const state = {

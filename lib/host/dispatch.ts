@@ -1,4 +1,4 @@
-import { type HookName, isEnabled, loadConfigs } from "../config/config.ts";
+import { type HookName, isEnabled, loadConfigs, skippedBy } from "../config/config.ts";
 import { projectAt } from "../project/project.ts";
 import { stateOf } from "../store/state.ts";
 import { setDeadline } from "../system/deadline.ts";
@@ -22,7 +22,7 @@ const LOGGED = {
 
 /** Runs the named hooks on the event on stdin. */
 export async function dispatch(names: readonly string[], manifest: Manifest): Promise<Reply> {
-  const skipped = Deno.env.get("TENTER_SKIP")?.split(",").map((name) => name.trim()) ?? [];
+  const skipped = skippedBy(Deno.env.get("TENTER_SKIP"));
   const hooks = manifest.hooks.filter(({ name }) => names.includes(name) && !skipped.includes(name));
   const handlers = manifest.handlers.filter((handler) =>
     hooks.some(({ name }) => handler.hooks.includes(name))

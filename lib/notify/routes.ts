@@ -26,6 +26,8 @@ export const BELL = { name: "the terminal bell", sequence: "\x07" } satisfies Ro
 /** Terminals that show notifications, and the OSC code that each understands. */
 const TERMINALS = [[/kitty/, 99], [/iterm/, 9], [/ghostty|wezterm|warp|\bfoot\b|rxvt/, 777]] as const;
 
+const MARKUP: Readonly<Record<string, string>> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "\\": "\\\\" };
+
 const APPLESCRIPT = [
   "on run argv",
   "display notification (item 2 of argv) with title (item 1 of argv)",
@@ -85,10 +87,7 @@ function desktop({ title, body }: Alert, { os, wsl }: Surroundings): Route {
     };
   }
   // The body is markup to the server, and notify-send itself reads backslashes in it.
-  const markup = body.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll(
-    "\\",
-    "\\\\",
-  );
+  const markup = body.replace(/[&<>\\]/g, (character) => MARKUP[character]);
   return {
     name: "notify-send",
     argv: ["notify-send", "--app-name=Tenter", "--", title, markup],

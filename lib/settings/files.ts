@@ -73,9 +73,8 @@ export function readSettings(path: string): SettingsFile {
 
 /** Every handler of a settings file, flat ones included. */
 export function handlersIn(file: SettingsFile): Registered[] {
-  const listed = (
-    value: unknown,
-  ) => (Array.isArray(value) ? [...value.entries()].filter(([, item]) => isObject(item)) : []);
+  const listed = (value: unknown) =>
+    Array.isArray(value) ? [...value.entries()].filter(([, item]) => isObject(item)) : [];
   return Object.entries(isObject(file.data.hooks) ? file.data.hooks : {}).flatMap(([event, groups]) =>
     listed(groups).flatMap(([index, group]): Registered[] => {
       const common = { file, event, matcher: group.matcher };

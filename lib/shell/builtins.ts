@@ -20,6 +20,11 @@ export function succeeding(...ok: Scope[]): Flow {
   return { ok, failed: [] };
 }
 
+/** The flow of a command that may succeed or fail. */
+export function eitherWay(scope: Scope): Flow {
+  return { ok: [scope], failed: [scope] };
+}
+
 function enter({ scope }: Call, { word, look }: { word: string; look: Look }): Flow {
   const moved = bound({ ...scope, cwd: pathIn(scope, word) }, "OLDPWD", [scope.cwd]);
   // A folder that is not there may be made by a program that Tenter knows nothing of, so both ends count.
@@ -63,7 +68,7 @@ const read: Builtin = ({ args, scope, stdin, program }) => {
     (next, name) => bound(next, name, [fields[0] ?? UNKNOWN]),
     scope,
   );
-  return { ok: [next], failed: [next] };
+  return eitherWay(next);
 };
 
 /** Only a file that exists and a text that is known settle a test: a missing file may appear before it runs. */
@@ -74,7 +79,7 @@ const test: Builtin = ({ args, scope }, look) => {
   let holds: boolean | undefined;
   if (found) holds = operator === "-e" || (operator === "-d") === (found === "folder");
   else if (/^-[nz]$/.test(operator) && isKnown(operand)) holds = (operand === "") === (operator === "-z");
-  if (holds === undefined || rest.length > 0) return { ok: [scope], failed: [scope] };
+  if (holds === undefined || rest.length > 0) return eitherWay(scope);
   return holds === negated
     ? { ok: [], failed: [scope], certain: true }
     : { ok: [scope], failed: [], certain: true };

@@ -4,7 +4,7 @@ import { type Flow, succeeding } from "./builtins.ts";
 import type { Frame, Site } from "./frame.ts";
 import { UNKNOWN } from "./markers.ts";
 import { bound, type Call, type Scope, valuesOf } from "./scope.ts";
-import { type Expansion, fieldsOf, quotedText, textOf } from "./words.ts";
+import { type Expansion, fieldsOf, quotedText, wordText } from "./words.ts";
 
 /** The program under which a function that starts copies of itself is noted. */
 export const FORK_BOMB = "fork bomb";
@@ -25,7 +25,7 @@ export function expansionIn(scope: Scope, frame: Frame): Expansion {
 }
 
 /** Follows a simple command. */
-export function runCommand(node: Command, scope: Scope, frame: Frame): Flow {
+export function walkCommand(node: Command, scope: Scope, frame: Frame): Flow {
   const start = frame.shell.calls.length;
   const expansion = expansionIn(scope, { ...frame, capturedBy: node.name?.value });
   const words = [...node.name ? [node.name] : [], ...node.args];
@@ -50,7 +50,10 @@ export function runCommand(node: Command, scope: Scope, frame: Frame): Flow {
       frame.stdout.push(frame.stdin);
     }
     const site = { scope: own, frame, text, globbed };
-    if (lasting) return argv.length > 0 && frame.shell.call(argv, site), succeeding(own);
+    if (lasting) {
+      if (argv.length > 0) frame.shell.call(argv, site);
+      return succeeding(own);
+    }
     const flow = frame.shell.functions.has(argv[0]) ? callFunction(argv, site) : frame.shell.call(argv, site);
     const restored = (scopes: readonly Scope[]) => scopes.map((after) => (after === own ? scope : after));
     return own === scope ? flow : { ...flow, ok: restored(flow.ok), failed: restored(flow.failed) };
@@ -65,7 +68,7 @@ function assign({ name, value, append, index }: Assignment, expansion: Expansion
       ...value.elements.flatMap((word) => fieldsOf(word, expansion)),
     ]);
   }
-  const text = textOf(value, expansion);
+  const text = wordText(value, expansion);
   return bound(expansion.scope, name, index ? [...old, text] : [(old[0] ?? "") + text]);
 }
 
@@ -97,13 +100,10 @@ export function withRedirects(
   for (const redirect of redirects) {
     if (redirect.type === "HereDoc") {
       const { parts, text } = redirect.body;
-      stdin = redirect.delimiter?.quoted
-        ? text
-        : parts
-        ? quotedText(parts, expansion)
-        : text.replace(/\\([$`\\])/g, "$1");
+      if (redirect.delimiter?.quoted) stdin = text;
+      else stdin = parts ? quotedText(parts, expansion) : text.replace(/\\([$`\\])/g, "$1");
     } else if (redirect.type === "HereString") {
-      stdin = `${redirect.target ? textOf(redirect.target, expansion) : ""}\n`;
+      stdin = `${redirect.target ? wordText(redirect.target, expansion) : ""}\n`;
     } else if (redirect.target) {
       const [path] = fieldsOf(redirect.target, expansion);
       const { operator, descriptor } = redirect;
@@ -115,10 +115,8 @@ export function withRedirects(
         outputs.push({ operator: operator.endsWith(">>") ? ">>" : ">", path, text: typed, isStdout });
       } else {
         const content: string[] = [];
-        call(["<", path, text], { scope, frame: { ...frame, stdout: content }, text: typed }, {
-          during: [],
-          before: [],
-        });
+        const site = { scope, frame: { ...frame, stdout: content }, text: typed };
+        call(["<", path, text], site, { during: [], before: [] });
         stdin = content.join("");
       }
     }

@@ -47,7 +47,10 @@ export function asBash(command: string): string {
   let bash = "";
   let [atStart, previous, assigning] = [true, "", 0];
   const blocks: string[] = [];
-  const emit = (text: string, { starts = false } = {}) => void ([bash, atStart] = [bash + text, starts]);
+  const emit = (text: string, { starts = false } = {}) => {
+    bash += text;
+    atStart = starts;
+  };
   const endStatement = () => {
     if (!atStart) emit(`${')"'.repeat(assigning)}\n`, { starts: true });
     assigning = 0;

@@ -1,11 +1,11 @@
 // The entry to this folder: shell text in, calls out. Nothing is ever executed.
 import { checkTime } from "../system/deadline.ts";
 import { Unavailable } from "../system/unavailable.ts";
-import { BUILTINS, type Flow, type Look, succeeding } from "./builtins.ts";
+import { BUILTINS, eitherWay, type Flow, type Look, succeeding } from "./builtins.ts";
 import type { Frame, Shell } from "./frame.ts";
 import { UNKNOWN } from "./markers.ts";
 import { type Call, programName, type Scope } from "./scope.ts";
-import { deeper, runScript, walk } from "./walk.ts";
+import { deeper, walk, walkScript } from "./walk.ts";
 
 const MAX_CALLS = 100_000;
 const MAX_LOOP_ROUNDS = 3_000;
@@ -42,19 +42,8 @@ export function readShell(text: string, { cwd, machine }: { cwd: string; machine
       const { stdin, parent, capturedBy, afterFailure } = frame;
       // A quoted ">" is a program's name, and no redirect.
       const program = writers ? file : programName(file).replace(/^[<>]/, "\\$&");
-      const call: Call = {
-        program,
-        file,
-        args,
-        stdin,
-        scope,
-        text,
-        globbed,
-        parent,
-        writers,
-        capturedBy,
-        afterFailure,
-      };
+      const inherited = { stdin, parent, capturedBy, afterFailure };
+      const call: Call = { program, file, args, scope, text, globbed, writers, ...inherited };
       if (shell.calls.push(call) > MAX_CALLS) {
         throw new Unavailable(`It runs more than the limit of ${MAX_CALLS} commands`);
       }
@@ -65,13 +54,13 @@ export function readShell(text: string, { cwd, machine }: { cwd: string; machine
         print: (text) => void frame.stdout.push(text),
         command: (argv, { scope, stdin }) =>
           shell.call(argv, { scope, frame: deeper(child(stdin)), text, globbed }),
-        script: (text, { scope, stdin }) => runScript(text, scope, child(stdin)),
+        script: (text, { scope, stdin }) => walkScript(text, scope, child(stdin)),
       });
       if (flow) return flow;
       const builtin = BUILTINS.get(call.program);
       return builtin?.(call, machine.look) ??
-        (RELIABLE.test(call.program) ? succeeding(scope) : { ok: [scope], failed: [scope] });
+        (RELIABLE.test(call.program) ? succeeding(scope) : eitherWay(scope));
     },
   };
-  runScript(text, { cwd }, { shell, stdin: UNKNOWN, stdout: [], depth: 0, inside: [] });
+  walkScript(text, { cwd }, { shell, stdin: UNKNOWN, stdout: [], depth: 0, inside: [] });
 }

@@ -1,21 +1,13 @@
 // Follows a script's control flow without running anything, through every state that the shell may be in.
-import {
-  type CaseItem,
-  type CompoundList,
-  type For,
-  type If,
-  parse,
-  type ParsedScript,
-  type Select,
-} from "unbash";
-import type { AndOr, Pipeline, PipelineNode, Statement, While } from "unbash";
+import { parse, type ParsedScript, type PipelineNode, type Statement } from "unbash";
+import type { AndOr, CaseItem, CompoundList, For, If, Pipeline, Select, While } from "unbash";
 import { Unavailable } from "../system/unavailable.ts";
-import { type Flow, succeeding } from "./builtins.ts";
-import { expansionIn, runCommand, withRedirects } from "./command.ts";
+import { eitherWay, type Flow, succeeding } from "./builtins.ts";
+import { expansionIn, walkCommand, withRedirects } from "./command.ts";
 import type { Frame } from "./frame.ts";
 import { UNKNOWN } from "./markers.ts";
 import { bound, type Scope } from "./scope.ts";
-import { fieldsOf, textOf, visit } from "./words.ts";
+import { fieldsOf, visit, wordText } from "./words.ts";
 
 const MAX_NESTING = 200;
 const MAX_STATES = 16;
@@ -23,7 +15,7 @@ const MAX_STATES = 16;
 export type Node = ParsedScript | CompoundList | Statement | AndOr | PipelineNode;
 
 /** Follows shell text. What does not parse is passed over, since bash runs the lines before an error. */
-export function runScript(text: string, scope: Scope, frame: Frame): Flow {
+export function walkScript(text: string, scope: Scope, frame: Frame): Flow {
   return walk(parse(text), scope, frame);
 }
 
@@ -38,13 +30,14 @@ export function walk(node: Node, scope: Scope, frame: Frame): Flow {
       return sequence(node.commands, scope, frame);
     case "Statement":
       if (!node.background) return walk(node.command, scope, frame);
-      return walk(node.command, scope, { ...frame, concurrent: true }), succeeding(scope);
+      walk(node.command, scope, { ...frame, concurrent: true });
+      return succeeding(scope);
     case "AndOr":
       return andOr(node, scope, frame);
     case "Pipeline":
       return pipeline(node, scope, frame);
     case "Command":
-      return runCommand(node, scope, frame);
+      return walkCommand(node, scope, frame);
     case "Redirected":
       return withRedirects(
         node.redirects,
@@ -55,7 +48,8 @@ export function walk(node: Node, scope: Scope, frame: Frame): Flow {
       return inner(node.body);
     case "Subshell":
     case "Coproc":
-      return inner(node.body), { ok: [scope], failed: [scope] };
+      inner(node.body);
+      return eitherWay(scope);
     case "Function":
       frame.shell.functions.set(node.name.value, node.body);
       return succeeding(scope);
@@ -67,7 +61,8 @@ export function walk(node: Node, scope: Scope, frame: Frame): Flow {
     case "While":
       return whileLoop(node, scope, deeper(frame));
     case "ArithmeticFor":
-      return walk(node.body, { ...scope, opaque: true }, deeper(frame)), succeeding(scope);
+      walk(node.body, { ...scope, opaque: true }, deeper(frame));
+      return succeeding(scope);
     case "Case": {
       visit(node.word, expansionIn(scope, frame));
       const ends = node.items.flatMap((item: CaseItem) => statesOf(inner(item.body)));
@@ -80,13 +75,13 @@ export function walk(node: Node, scope: Scope, frame: Frame): Flow {
       const args = [
         ...test === expression ? [] : ["!"],
         test.operator,
-        textOf(test.operand, expansionIn(scope, frame)),
+        wordText(test.operand, expansionIn(scope, frame)),
       ];
       return frame.shell.call(["test", ...args], { scope, frame, text: "[[ … ]]" });
     }
   }
   visit(node, expansionIn(scope, frame));
-  return { ok: [scope], failed: [scope] };
+  return eitherWay(scope);
 }
 
 function tooDeep(): Unavailable {
@@ -173,7 +168,7 @@ function pipeline({ commands, prefixes }: Pipeline, scope: Scope, frame: Frame):
     walk(command, scope, { ...frame, stdin, stdout, concurrent: true, pipeStart });
     if (stdout !== frame.stdout) stdin = stdout.join("");
   }
-  return { ok: [scope], failed: [scope] };
+  return eitherWay(scope);
 }
 
 function conditional(

@@ -55,7 +55,7 @@ export function fieldsOf(word: Word, expansion: Expansion): string[] {
 }
 
 /** A word's text without splitting or globs, as in an assignment. */
-export function textOf(word: Word, expansion: Expansion): string {
+export function wordText(word: Word, expansion: Expansion): string {
   return joined(piecesOf(word, expansion));
 }
 
@@ -137,13 +137,9 @@ function piecesOfPart(
   part: WordPart,
   { expansion, quoted }: { expansion: Expansion; quoted: boolean },
 ): Piece[] {
+  const gap: Piece = { text: " ", as: "gap" };
   const values = (texts: readonly string[]) =>
-    texts.flatMap((text, index): Piece[] => {
-      return [...index > 0 ? [{ text: " ", as: "gap" } as const] : [], {
-        text,
-        as: quoted ? "quoted" : "split",
-      }];
-    });
+    texts.flatMap((text): Piece[] => [gap, { text, as: quoted ? "quoted" : "split" }]).slice(1);
   switch (part.type) {
     case "Literal":
     case "SingleQuoted":
@@ -176,7 +172,7 @@ function piecesOfPart(
 
 function parameter(part: ParameterExpansionPart, expansion: Expansion): readonly string[] {
   const { parameter: name, operation, prefix } = part;
-  const index = /^[@*]$/.test(name) ? "@" : part.index ? textOf(part.index, expansion) : "0";
+  const index = /^[@*]$/.test(name) ? "@" : part.index ? wordText(part.index, expansion) : "0";
   const all = valuesOf(expansion.scope, name);
   const values = /^[@*]$/.test(index) ? all : /^\d+$/.test(index) ? all.slice(+index, +index + 1) : [UNKNOWN];
   const matcher = (word: Word) => {
@@ -188,7 +184,7 @@ function parameter(part: ParameterExpansionPart, expansion: Expansion): readonly
   };
 
   if (operation?.type === "Default" && !prefix) {
-    const operand = textOf(operation.operand, expansion);
+    const operand = wordText(operation.operand, expansion);
     const missing = values.length === 0 || (operation.operator[0] === ":" && values.join("") === "");
     if (operation.operator.endsWith("+")) return missing ? [] : [operand];
     if (missing && operation.operator.endsWith("?")) expansion.aborted = true;

@@ -76,10 +76,8 @@ export function nodeSuite(
     return { name: runner, folder, command, env: plain?.env, explain };
   }
   if (files) {
-    const tests = files.flatMap((
-      file,
-    ) => [file, ...["test", "spec"].map((word) => file.replace(/\.\w+$/, `.${word}$&`))])
-      .filter((file) => /\.(test|spec)\.\w+$/.test(file) && stat(file));
+    const namesOf = (file: string) => ["$&", ".test$&", ".spec$&"].map((end) => file.replace(/\.\w+$/, end));
+    const tests = files.flatMap(namesOf).filter((file) => /\.(test|spec)\.\w+$/.test(file) && stat(file));
     const command = () => ["node", "--test", ...new Set(tests)];
     return /^node --test\b/.test(script) && tests.length > 0
       ? { name: "node --test", folder, command, explain }

@@ -1,6 +1,6 @@
 import { run } from "../system/process.ts";
 import { Unavailable } from "../system/unavailable.ts";
-import { summaryOf } from "./summary.ts";
+import { failuresIn } from "./summary.ts";
 
 /** One run of tests or of a check. */
 export interface Suite {
@@ -60,5 +60,5 @@ async function runSuite(suite: Suite, seconds: number): Promise<Verdict> {
   const explained = suite.explain?.(code, output);
   if (explained instanceof Unavailable) throw explained;
   if (explained || code === 0) return { kind: explained ?? "passed", suite };
-  return { kind: "failed", suite, ...summaryOf(output.replaceAll(`${suite.folder}/`, ""), code) };
+  return { kind: "failed", suite, ...failuresIn(output.replaceAll(`${suite.folder}/`, ""), code) };
 }

@@ -11,7 +11,7 @@ const REASON =
   /^(E {2,}\S|\S+:\d+(:\d+)?: |\S+\(\d+,\d+\): |\w*(Error|Exception)\b|(Expected|Received|expected|actual|error)\b.*:|> *\d+ \||❯ \S+:\d+|(self\.)?assert)/;
 
 /** The failing tests and their assertion lines, out of a runner's output. Unfamiliar output gives its end. */
-export function summaryOf(output: string, code: number): { lines: string[]; identity: string } {
+export function failuresIn(output: string, code: number): { lines: string[]; identity: string } {
   const all = plain(output).split("\n").map((line) => clipped(line.trim(), 200)).filter(Boolean);
   const distinct = [...new Set(all)];
   const names = distinct.filter((line) => NAME.test(line));

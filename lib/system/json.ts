@@ -1,7 +1,7 @@
 import { parse, type ParseError, printParseErrorCode } from "jsonc-parser";
 
 /** Where an offset lies in a text, as "line 3, column 7". */
-export function placeOf(text: string, offset: number): string {
+export function positionIn(text: string, offset: number): string {
   const lines = text.slice(0, offset).split("\n");
   return `line ${lines.length}, column ${lines.at(-1)!.length + 1}`;
 }
@@ -14,7 +14,7 @@ export function syntaxProblem(text: string, { lenient = false } = {}): string | 
   const [{ error, offset }] = errors;
   const code = printParseErrorCode(error);
   const comma = /,\s*$/.exec(text.slice(0, offset));
-  if (comma && /[}\]]/.test(text[offset] ?? "")) return `${placeOf(text, comma.index)}: a trailing comma`;
+  if (comma && /[}\]]/.test(text[offset] ?? "")) return `${positionIn(text, comma.index)}: a trailing comma`;
   const what = code === "InvalidCommentToken" ? "a comment" : code.replace(/\B[A-Z]/g, " $&").toLowerCase();
-  return `${placeOf(text, offset)}: ${what}`;
+  return `${positionIn(text, offset)}: ${what}`;
 }

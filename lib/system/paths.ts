@@ -1,5 +1,6 @@
 // Inside Tenter a path is absolute and has forward slashes on every platform: `/a/b`, `C:/a/b`, `//host/share/a`.
 import { dirname, normalize } from "@std/path/posix";
+import { capped } from "./text.ts";
 
 export type Platform = typeof Deno.build.os;
 
@@ -66,4 +67,9 @@ export function shown(path: string, cwd: string): string {
   const short = below(cwd, path) || path;
   // deno-lint-ignore no-control-regex
   return /[\x00-\x1f\x7f-\x9f]/.test(short) ? JSON.stringify(short) : short;
+}
+
+/** The first few of some paths, for a message. */
+export function listed(paths: readonly string[], cwd: string, limit = 3): string {
+  return capped([...new Set(paths)].map((path) => shown(path, cwd)), limit).join(", ");
 }

@@ -29,7 +29,8 @@ export function endTrees(roots: readonly number[], { orphans = false } = {}): vo
   const output = ([program, ...args]: string[]) =>
     attempt(() => new TextDecoder().decode(new Deno.Command(program, { args }).outputSync().stdout));
   const killer = treeKiller(roots);
-  if (killer) return void (roots.length > 0 && output(killer));
+  if (killer && roots.length > 0) output(killer);
+  if (killer) return;
   const columns = ["-A", "-o", "pid=,ppid=,pgid="];
   const listing = output(["/bin/ps", ...columns]) ?? output(["ps", ...columns]) ?? "";
   for (const pid of membersOfTrees(listing, roots, orphans ? Deno.pid : -1)) {

@@ -17,6 +17,13 @@ const LANGUAGES = /\.([cm]?[jt]sx?|jsonc?|css|graphql|gql)$/;
 const DIAGNOSTIC =
   /^::(\w+) title=(.*?),file=(.*?),line=(\d+),endLine=(\d+),col=(\d+),endColumn=\d+::(.*?)\r?$/;
 
+/** `import type` would break the edit that comes to use the import as a value. */
+const KINDS: Readonly<Record<string, Finding["kind"]>> = {
+  parse: "syntax",
+  noUnusedImports: "import",
+  useImportType: "import",
+};
+
 /** `check` also reports formatting, and the order of imports. */
 const isLint = ({ code }: Finding) => !/^(format$|organizeImports$|assists?\/)/.test(code);
 
@@ -26,9 +33,11 @@ const wrapper = nodePackage("@biomejs/biome", "biome");
 const locate = memoized((folder: string): string | undefined => {
   const own = wrapper(folder);
   if (!own) return which("biome");
-  const system = `cli-${PLATFORM === "windows" ? "win32" : PLATFORM}-${
-    Deno.build.arch === "aarch64" ? "arm64" : "x64"
-  }`;
+  const [os, arch] = [
+    PLATFORM === "windows" ? "win32" : PLATFORM,
+    Deno.build.arch === "aarch64" ? "arm64" : "x64",
+  ];
+  const system = `cli-${os}-${arch}`;
   const scopes = [parentOf(own), `${own}/node_modules/@biomejs`];
   const natives = scopes.flatMap((scope) =>
     entriesOf(scope).filter(({ name }) => name.startsWith(system)).map(({ name }) => `${scope}/${name}`)
@@ -125,12 +134,7 @@ async function call(
       endLine: Number(endLine),
       code,
       message,
-      // `import type` would break the edit that comes to use the import as a value.
-      kind: code === "parse"
-        ? "syntax"
-        : /\/(noUnusedImports|useImportType)$/.test(code)
-        ? "import"
-        : undefined,
+      kind: KINDS[code.replace(/.*\//, "")],
       removable: code.endsWith("/useImportType"),
       // The report does not say which fixes are safe; `--write` applies only those.
       fix: code.startsWith("lint/") ? [] : undefined,

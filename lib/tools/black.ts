@@ -63,9 +63,7 @@ async function exclusions(folder: string): Promise<string> {
   const value = (key: string) => config[key] ?? config[key.replace("-", "_")];
   const patterns = [value("exclude") ?? DEFAULT_EXCLUDE, value("extend-exclude"), value("force-exclude")];
   // A pattern with a newline is a verbose one. The result must not have one, or black takes all of it as verbose.
-  return patterns.filter((pattern) => typeof pattern === "string").map((pattern) => {
-    return `(?:${
-      pattern.includes("\n") || pattern.startsWith("(?x)") ? withoutVerbosity(pattern) : pattern
-    })`;
-  }).join("|");
+  const plain = (pattern: string) => (/\n|^\(\?x\)/.test(pattern) ? withoutVerbosity(pattern) : pattern);
+  return patterns.filter((pattern) => typeof pattern === "string").map((pattern) => `(?:${plain(pattern)})`)
+    .join("|");
 }

@@ -9,9 +9,7 @@ const LANGUAGES =
   /\.([cm]?[jt]sx?|json[c5]?|css|scss|less|html|vue|svelte|astro|mdx?|ya?ml|graphql|gql|hbs)$/;
 const CONFIGS = [
   ...words(".json .json5 .yaml .yml .toml").concat("").map((ending) => `.prettierrc${ending}`),
-  ...words("js cjs mjs ts cts mts").flatMap((
-    ending,
-  ) => [`.prettierrc.${ending}`, `prettier.config.${ending}`]),
+  ...words("js cjs mjs ts cts mts").flatMap((type) => [`.prettierrc.${type}`, `prettier.config.${type}`]),
 ];
 
 // The command line reads ignore files only in its working directory. This honours every one above the file.

@@ -156,6 +156,7 @@ function findingsOf(diagnostics: readonly Diagnostic[], { path, text }: Source):
     const at = ({ row, column }: typeof location) => ({ line: row + (cell ? markers[cell - 1] : 0), column });
     // Ruff 0.11 gives a syntax error no code, and preview mode only a name.
     const id = code ?? name ?? "invalid-syntax";
+    const isImport = id === "F401" || (id === "F811" && fix);
     const edits = fix?.applicability === "safe" ? fix.edits : undefined;
     // An edit does not say which cell it is in, so only a lone one on the finding's own rows is certain.
     const certain = !cell || (edits?.length === 1 && edits[0].location.row <= end_location.row &&
@@ -166,11 +167,7 @@ function findingsOf(diagnostics: readonly Diagnostic[], { path, text }: Source):
       endLine: at(end_location).line,
       code: id,
       message,
-      kind: id === "invalid-syntax"
-        ? "syntax"
-        : id === "F401" || (id === "F811" && fix)
-        ? "import"
-        : undefined,
+      kind: id === "invalid-syntax" ? "syntax" : isImport ? "import" : undefined,
       removable: id === "F811" || PLAIN_MODULES.includes(/^`(\w+)/.exec(message)?.[1] ?? ""),
       fix: certain
         ? edits?.map((e) => ({ start: at(e.location), end: at(e.end_location), text: e.content }))

@@ -9,7 +9,7 @@ import { patched, patchesOf } from "../../lib/edits/diff.ts";
 import { stepsOf } from "../../lib/guard/programs/programs.ts";
 import { defaultHooks, entriesFor } from "../../lib/settings/entries.ts";
 import { emptyContainers, registered, unregistered } from "../../lib/settings/registration.ts";
-import { summaryOf } from "../../lib/suites/summary.ts";
+import { failuresIn } from "../../lib/suites/summary.ts";
 import { commandLine, words } from "../../lib/system/text.ts";
 import { assertSilent, test } from "../support/test.ts";
 
@@ -134,6 +134,6 @@ Deno.test("no value crashes the config, settings or test-output readers", () => 
         message
       ),
     );
-    assert.ok(summaryOf(text, 1).lines.length > 0);
+    assert.ok(failuresIn(text, 1).lines.length > 0);
   });
 });

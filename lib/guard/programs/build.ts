@@ -34,6 +34,11 @@ export function writes(
   }));
 }
 
+/** How a file is written that gets this text in place of its own. */
+export function replacing(text: string): "replace" | "empty" {
+  return text.trim() ? "replace" : "empty";
+}
+
 export function reads(call: Call, args: readonly string[]): Effect[] {
   return targets(call, args).map((target) => ({ kind: "read", ...target }));
 }

@@ -4,7 +4,7 @@ import { asBash, cmdAsBash } from "../../shell/powershell.ts";
 import { type Call, pathOf } from "../../shell/scope.ts";
 import type { Program, Programs } from "../effect.ts";
 import { ACTION } from "../selection.ts";
-import { copies, deletes, prints, reads, writes } from "./build.ts";
+import { copies, deletes, prints, reads, replacing, writes } from "./build.ts";
 import { selected } from "./find.ts";
 import { CONTENT_OF, contentOf } from "./text.ts";
 
@@ -59,10 +59,8 @@ const write: Program = (call) => {
     return writes(call, [path], { how: "edit" });
   }
   const appends = call.program === "add-content" || has("append");
-  return writes(call, [path], {
-    how: appends ? "append" : call.program === "clear-content" || !text.trim() ? "empty" : "replace",
-    text,
-  });
+  const replaces = call.program === "clear-content" ? "empty" : replacing(text);
+  return writes(call, [path], { how: appends ? "append" : replaces, text });
 };
 
 export const CMDLET_PROGRAMS: Programs = {

@@ -73,10 +73,9 @@ export const DATABASE_PROGRAMS: Programs = {
   "clickhouse-client clickhouse snowsql": client({ text: "q query", file: "queries-file" }),
   "cqlsh cockroach trino": client({ text: "e execute", file: "f file" }),
   "bq turso wrangler sqlplus invoke-sqlcmd": anyArgument,
-  "manage.py prisma rails": (
-    call,
-    disk,
-  ) => (/^(dbshell|db execute|dbconsole)/.test(call.args.join(" ")) ? anyArgument(call, disk) : []),
+  "manage.py prisma rails"(call, disk) {
+    return /^(dbshell|db execute|dbconsole)/.test(call.args.join(" ")) ? anyArgument(call, disk) : [];
+  },
   "sqlite3 sqlite duckdb litecli": embedded,
   "mongo mongosh": client({ text: "eval", file: "f file", language: "mongo" }),
   "redis-cli valkey-cli keydb-cli"(call, disk) {

@@ -6,7 +6,7 @@ import { temporaryFolders } from "../../system/folders.ts";
 import { parentOf } from "../../system/paths.ts";
 import type { Effect, Program, Programs } from "../effect.ts";
 import { optionsOf } from "../options.ts";
-import { copies, deletes, prints, reads, writes } from "./build.ts";
+import { copies, deletes, prints, reads, replacing, writes } from "./build.ts";
 
 const REMOTE_OPERAND = /^[^/]{2,}:/;
 
@@ -40,9 +40,7 @@ const sync: Program = (call, disk) => {
     (destination.endsWith("/") ||
       [source, destination].some((arg) => disk.kindOf(pathOf(call.scope, arg)) === "folder"));
   const mirrors = call.args.some((arg) => /^--del(ete(-\w+)?)?$/.test(arg));
-  const mirrored = sources.map((
-    source,
-  ) => (into(source) ? `${destination}/${basename(source)}/` : `${destination}/`));
+  const mirrored = sources.map((source) => `${destination}/${into(source) ? `${basename(source)}/` : ""}`);
   return [
     ...mirrors ? deletes(call, mirrored) : [],
     ...copies(call, {
@@ -116,27 +114,16 @@ export const FILE_PROGRAMS: Programs = {
     });
   },
   "tee sponge"(call) {
-    const options = optionsOf(call.args);
-    const how = options.has("a append")
-      ? "append"
-      : call.program === "sponge"
-      ? "edit"
-      : call.stdin.trim()
-      ? "replace"
-      : "empty";
-    return [...writes(call, options.operands, { how, text: call.stdin }), {
-      kind: "print",
-      text: call.stdin,
-    }];
+    const { operands, has } = optionsOf(call.args);
+    const replaces = call.program === "sponge" ? "edit" : replacing(call.stdin);
+    const how = has("a append") ? "append" : replaces;
+    return [...writes(call, operands, { how, text: call.stdin }), { kind: "print", text: call.stdin }];
   },
   dd(call) {
     const named = (key: string) =>
       call.args.filter((arg) => arg.startsWith(`${key}=`)).map((arg) => arg.slice(key.length + 1));
-    const how = named("oflag").includes("append")
-      ? "append"
-      : named("if")[0]?.startsWith("/dev/")
-      ? "empty"
-      : "replace";
+    const replaces = named("if")[0]?.startsWith("/dev/") ? "empty" : "replace";
+    const how = named("oflag").includes("append") ? "append" : replaces;
     return [...reads(call, named("if")), ...writes(call, named("of"), { how })];
   },
   touch: (call) =>
@@ -163,11 +150,8 @@ export const FILE_PROGRAMS: Programs = {
       options.has("s symbolic") && !options.has("r") ? { ...call.scope, cwd: parentOf(path) } : call.scope,
       source,
     );
-    return [...options.has("f force") ? deletes(call, [link], { recursive: false }) : [], {
-      kind: "link",
-      path,
-      target,
-    }];
+    const replaced = options.has("f force") ? deletes(call, [link], { recursive: false }) : [];
+    return [...replaced, { kind: "link", path, target }];
   },
 
   "tar bsdtar gtar": tar,

@@ -65,17 +65,13 @@ const kubectl: Program = (call) => {
 
 export const REMOTE_PROGRAMS: Programs = {
   ssh,
-  sshpass: (
-    { args },
-  ) => [{ kind: "run", argv: optionsOf(args, { valued: "p f d", leading: true }).operands }],
+  sshpass({ args }) {
+    return [{ kind: "run", argv: optionsOf(args, { valued: "p f d", leading: true }).operands }];
+  },
   "docker podman nerdctl docker-compose podman-compose": docker,
   "kubectl oc": kubectl,
-  heroku: ({ args }) =>
-    args[0] === "run"
-      ? runsThere([
-        "sh",
-        "-c",
-        optionsOf(args.slice(1), { valued: "a app", leading: true }).operands.join(" "),
-      ])
-      : [],
+  heroku({ args: [verb, ...rest] }) {
+    const command = optionsOf(rest, { valued: "a app", leading: true }).operands.join(" ");
+    return verb === "run" ? runsThere(["sh", "-c", command]) : [];
+  },
 };

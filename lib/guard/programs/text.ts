@@ -5,9 +5,9 @@ import { isKnown, UNKNOWN } from "../../shell/markers.ts";
 import { type Call, pathIn, pathOf, valuesOf } from "../../shell/scope.ts";
 import { entriesOf, realPath } from "../../system/files.ts";
 import { attempt } from "../../system/unavailable.ts";
-import type { Control, Disk, Effect, Program, Programs } from "../effect.ts";
-import { optionsOf } from "../options.ts";
-import { deletes, prints, reads, writes } from "./build.ts";
+import type { Control, Disk, Effect, EffectOf, Program, Programs } from "../effect.ts";
+import { type Options, optionsOf } from "../options.ts";
+import { deletes, prints, reads, replacing, writes } from "./build.ts";
 
 /** The start of a file's content that only a database client looks up. */
 export const CONTENT_OF = `${UNKNOWN}<`;
@@ -34,14 +34,10 @@ const redirect: Program = (call) => {
   if (/^\/dev\/(null|std\w+|tty)$/.test(call.args[0])) return [];
   const [during, before] = [inputsOf(call.writers!.during), inputsOf(call.writers!.before)];
   const path = pathOf(call.scope, call.args[0]);
-  const empties = call.stdin.trim() === "" || during.includes(path);
-  const how = call.program === ">>"
-    ? "append"
-    : empties
-    ? "empty"
-    : before.includes(path)
-    ? "edit"
-    : "replace";
+  let how: EffectOf<"write">["how"] = replacing(call.stdin);
+  if (call.program === ">>") how = "append";
+  else if (during.includes(path)) how = "empty";
+  else if (how === "replace" && before.includes(path)) how = "edit";
   return writes(call, call.args, { how, text: call.stdin, from: [...during, ...before] });
 };
 
@@ -62,35 +58,30 @@ export function showsSourced({ program, args, text, scope: { sourced } }: Call):
 const printf: Program = (call) => {
   const { args } = call;
   const [format = "", ...values] = args[0] === "--" ? args.slice(1) : args;
-  let text = "";
-  let next = 0;
-  do text += unescaped(format).replace(
-    /%[-+ #\d.]*[a-z%]/g,
-    (match) => (match === "%%" ? "%" : values[next++] ?? ""),
-  ); while (next > 0 && next < values.length);
+  let [text, next] = ["", 0];
+  const fill = (directive: string) => (directive === "%%" ? "%" : values[next++] ?? "");
+  do text += unescaped(format).replace(/%[-+ #\d.]*[a-z%]/g, fill); while (next > 0 && next < values.length);
   return [...showsSourced(call), { kind: "print", text }];
 };
 
-/** A program whose first operand is its script or pattern, unless one of the flags in `scripts` gives that. */
-function filter({ scripts, valued }: { scripts: string; valued: string }): (call: Call) => {
-  options: ReturnType<typeof optionsOf>;
-  files: readonly string[];
-} {
-  return (call) => {
-    // BSD sed takes an empty backup suffix as an argument of its own.
-    const options = optionsOf(call.args.filter((arg, index) => arg || call.args[index - 1] !== "-i"), {
-      valued: `${scripts} ${valued}`,
-    });
-    return { options, files: options.operands.slice(options.values(scripts).length > 0 ? 0 : 1) };
-  };
+/** The arguments of a program whose first operand is its script or pattern, unless one of the flags in `scripts` gives that. */
+function filterOptions(
+  { args }: Pick<Call, "args">,
+  { scripts, valued }: { scripts: string; valued: string },
+): { options: Options; files: readonly string[] } {
+  // BSD sed takes an empty backup suffix as an argument of its own.
+  const words = args.filter((arg, index) => arg || args[index - 1] !== "-i");
+  const options = optionsOf(words, { valued: `${scripts} ${valued}` });
+  return { options, files: options.operands.slice(options.values(scripts).length > 0 ? 0 : 1) };
 }
 
 const grep: Program = (call) => {
   const isGrep = call.program.endsWith("grep");
-  const valued = `A B C m d g t glob type include exclude exclude-dir max-count max-depth context ${
-    isGrep ? "" : "T color"
-  }`;
-  const { options, files } = filter({ scripts: "e regexp f file", valued })(call);
+  const valued = "A B C m d g t glob type include exclude exclude-dir max-count max-depth context";
+  const { options, files } = filterOptions(call, {
+    scripts: "e regexp f file",
+    valued: isGrep ? valued : `${valued} T color`,
+  });
   const onlyNames = options.has(`q quiet c count l files-with-matches ${isGrep ? "L" : ""}`) ||
     call.args.includes("--files");
   if (onlyNames) return [];
@@ -108,13 +99,12 @@ const grep: Program = (call) => {
 };
 
 const editor: Program = (call) => {
-  const { options, files } = filter({
+  const isSed = call.program.endsWith("sed");
+  const { options, files } = filterOptions(call, {
     scripts: "e expression f file",
-    valued: call.program.endsWith("sed") ? "l" : "F v i",
-  })(call);
-  const inPlace = call.program.endsWith("sed")
-    ? options.has("i I in-place")
-    : options.values("i").includes("inplace");
+    valued: isSed ? "l" : "F v i",
+  });
+  const inPlace = isSed ? options.has("i I in-place") : options.values("i").includes("inplace");
   return inPlace ? writes(call, files, { how: "edit" }) : reads(call, files);
 };
 
@@ -179,9 +169,9 @@ export const TEXT_PROGRAMS: Programs = {
     const args = call.args.filter((arg, index, all) =>
       !/^--arg(json)?$/.test(all[index - 2]) && !(index === 0 && /^(e|eval)$/.test(arg))
     );
-    const { options, files } = filter({ scripts: "f from-file", valued: "arg argjson indent o" })({
-      ...call,
-      args,
+    const { options, files } = filterOptions({ args }, {
+      scripts: "f from-file",
+      valued: "arg argjson indent o",
     });
     return options.has("i inplace") ? writes(call, files, { how: "edit" }) : reads(call, files);
   },
@@ -202,9 +192,8 @@ export const TEXT_PROGRAMS: Programs = {
   ls,
   dirname: ofOperand(dirname),
   basename: ofOperand((word, { args }) => (args.length > 1 ? UNKNOWN : basename(word))),
-  "realpath readlink": ofOperand((
-    word,
-    { scope },
-  ) => (scope.elsewhere ? pathIn(scope, word) : realPath(pathIn(scope, word)))),
+  "realpath readlink": ofOperand((word, { scope }) => {
+    return scope.elsewhere ? pathIn(scope, word) : realPath(pathIn(scope, word));
+  }),
   which: ofOperand((word) => `/usr/bin/${word}`),
 };

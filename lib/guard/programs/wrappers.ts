@@ -42,6 +42,10 @@ function wrapper({ valued = "", skip = 0, after, script = "", folder = "" }: Wra
   };
 }
 
+function scripts(texts: readonly string[]): Control[] {
+  return texts.map((text) => ({ kind: "script", text }));
+}
+
 /** A child shell: it has its own `$0` and arguments, and does not inherit `set -e`. */
 function childScope(scope: Scope, [name = "bash", ...args]: readonly string[]): Scope {
   return bound(bound({ ...scope, exitsOnError: false }, "0", [name]), "@", args);
@@ -143,23 +147,13 @@ export const WRAPPER_PROGRAMS: Programs = {
   "mise aws-vault": ({ args }) =>
     args.includes("--") ? [{ kind: "run", argv: args.slice(args.indexOf("--") + 1) }] : [],
   "nix-shell script": ({ args }) =>
-    optionsOf(args, { valued: "run c command" }).values("run c command").map((text) => ({
-      kind: "script",
-      text,
-    })),
-  watch: (
-    { args },
-  ) => [{
-    kind: "script",
-    text: optionsOf(args, { valued: "n interval", leading: true }).operands.join(" "),
-  }],
-  concurrently: ({ args }) =>
-    optionsOf(args, { valued: "n c names" }).operands.map((text) => ({ kind: "script", text })),
+    scripts(optionsOf(args, { valued: "run c command" }).values("run c command")),
+  watch: ({ args }) => scripts([optionsOf(args, { valued: "n interval", leading: true }).operands.join(" ")]),
+  concurrently: ({ args }) => scripts(optionsOf(args, { valued: "n c names" }).operands),
   tmux({ args }) {
     const [verb, ...rest] = optionsOf(args, { valued: "s t n c L" }).operands;
-    return /^(new|send|split)/.test(verb)
-      ? [{ kind: "script", text: rest.filter((word) => !/^(Enter|C-m)$/.test(word)).join(" ") }]
-      : [];
+    const text = rest.filter((word) => !/^(Enter|C-m)$/.test(word)).join(" ");
+    return /^(new|send|split)/.test(verb) ? scripts([text]) : [];
   },
 
   "sh bash zsh dash ksh ash fish": shell,
@@ -169,7 +163,7 @@ export const WRAPPER_PROGRAMS: Programs = {
     return inThisShell(codeIn(call, { file, disk }), { ...call.scope, sourced: pathOf(call.scope, file) });
   },
   // The text runs when the shell ends, by which time more variables may be set.
-  trap: (
-    { args, scope },
-  ) => [{ kind: "script", text: optionsOf(args).operands[0] ?? "", scope: { ...scope, opaque: true } }],
+  trap({ args, scope }) {
+    return [{ kind: "script", text: optionsOf(args).operands[0] ?? "", scope: { ...scope, opaque: true } }];
+  },
 };

@@ -6,6 +6,9 @@ import type { Rule } from "../rule.ts";
 /** Comments, strings, quoted function bodies and a client's own commands. A DO block runs at once, and stays. */
 const NOT_SQL = /--[^\n]*|\/\*.*?\*\/|'(?:''|[^'])*'|(?<=\bas\s*)\$(\w*)\$.*?\$\1\$|^\s*[\\.#][^\n]*/gims;
 
+const DROPS =
+  /^(drop|truncate)\s|^alter\s+table\b.*\bdrop\s+(?!constraint|default|not|index|key|foreign|primary)/is;
+
 /** The first SQL statement that destroys data. */
 function destructiveSql(text: string): string | undefined {
   const code = text.replace(NOT_SQL, (match) => (match[0] === "'" ? "''" : " "));
@@ -22,10 +25,7 @@ function destructiveSql(text: string): string | undefined {
     if (table && /^create$/i.test(table[1]) && !/^if$/i.test(table[2])) made.add(table[2]);
     if (table && made.has(table[2])) return false;
     const statement = whole.replace(/^(explain\s+\(?analyze\)?|do\s+\$\w*\$\s*begin)\s+/i, "");
-    if (
-      /^(drop|truncate)\s|^alter\s+table\b.*\bdrop\s+(?!constraint|default|not|index|key|foreign|primary)/is
-        .test(statement)
-    ) return true;
+    if (DROPS.test(statement)) return true;
     // Each level of parentheses is a statement of its own, which a WHERE on another level does not limit.
     const levels: string[] = [];
     let outer = statement;

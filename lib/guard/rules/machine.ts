@@ -2,6 +2,7 @@ import { FORK_BOMB } from "../../shell/command.ts";
 import { named, placeOf, resolved } from "../places.ts";
 import type { Rule } from "../rule.ts";
 
+const FORMATTER = /^(mkfs|mke2fs|mkswap|mkdosfs|newfs|blkdiscard)/;
 const DISK = /\/dev\/((s|h|v|xv)d[a-z]|nvme|r?disk|mmcblk|md\d|dm-|mapper\/|loop\d|k?mem$)/;
 
 export const MACHINE_RULES: readonly Rule[] = [
@@ -12,10 +13,7 @@ export const MACHINE_RULES: readonly Rule[] = [
     instead: "Work on an image file in a temporary folder",
     effects: { write: ({ path }, { cwd }) => DISK.test(path) && `${named(path, cwd)} is a disk` },
     call: ({ program, args }) =>
-      /^(mkfs|mke2fs|mkswap|mkdosfs|newfs|blkdiscard)/.test(program) && args.some((arg) =>
-        /^\/dev\/|^\ufdd0/.test(arg)
-      ) &&
-      "it erases a disk",
+      FORMATTER.test(program) && args.some((arg) => /^\/dev\/|^\ufdd0/.test(arg)) && "it erases a disk",
     commands: [
       "wipefs -a|--all|-o !-n|--no-act",
       "fdisk|sfdisk|gdisk|cfdisk ... /dev/.* !-l|--list|-d|--dump|-s|-J",

@@ -1,7 +1,7 @@
 // What config protects, and Tenter's own switches.
 import { configFiles } from "../../config/config.ts";
 import { globRoot } from "../../config/selection.ts";
-import { assigned } from "../../shell/scope.ts";
+import { assigned, type Call } from "../../shell/scope.ts";
 import { lstat } from "../../system/files.ts";
 import { claudeFolder, managedFolder, stateFolder } from "../../system/folders.ts";
 import { holdsCovered } from "../../system/glob.ts";
@@ -41,10 +41,8 @@ const takesFolders = (effect: Touch) =>
 
 function switched(effect: Touch, world: World): Loss {
   // Only a deletion in the project is worth a search of the disk.
-  if (
-    "select" in effect && effect.select &&
-    (effect.kind !== "delete" || !contains(world.project.root, effect.path))
-  ) return false;
+  const searches = "select" in effect && effect.select;
+  if (searches && !(effect.kind === "delete" && contains(world.project.root, effect.path))) return false;
   const hit = touched(effect).find((path) =>
     switchesOf(world).some((own) =>
       contains(own, path) || (takesFolders(effect) && contains(path, own) && lstat(own))
@@ -60,6 +58,14 @@ function guarded(effect: Touch, world: World): Loss {
     holdsCovered(path, { globs, root: globRoot(path, world), deep: takesFolders(effect) })
   );
   return hit !== undefined && `${named(hit, world.cwd)} is protected by Tenter's config`;
+}
+
+function switchesHooksOff({ program, args, scope, stdin }: Call): boolean {
+  const skips = assigned(scope, "TENTER_SKIP") !== undefined;
+  if (program === "claude") return skips || args.some((arg) => arg.includes("disableAllHooks"));
+  if (program === "export") return skips;
+  const writesProfile = /^(>>?|tee)$/.test(program) && /(rc|profile|env)$/.test(args.at(-1) ?? "");
+  return writesProfile && stdin.includes("TENTER_SKIP=");
 }
 
 function onAnyChange(check: (effect: Touch, world: World) => Loss): Rule["effects"] {
@@ -109,14 +115,7 @@ export const SELF_RULES: readonly Rule[] = [
       "claude --bare",
       "pkill|killall ... .*tenter.*",
     ],
-    call: ({ program, args, scope, stdin }) =>
-      (program === "claude" &&
-          (assigned(scope, "TENTER_SKIP") !== undefined ||
-            args.some((arg) => arg.includes("disableAllHooks"))) ||
-        program === "export" && assigned(scope, "TENTER_SKIP") !== undefined ||
-        /^(>>?|tee)$/.test(program) && /(rc|profile|env)$/.test(args.at(-1) ?? "") &&
-          stdin.includes("TENTER_SKIP=")) &&
-      "it switches hooks off",
+    call: (call) => switchesHooksOff(call) && "it switches hooks off",
     stops: [
       "tenter uninstall",
       "TENTER_SKIP=bash-guard claude -p hi",
