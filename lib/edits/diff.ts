@@ -23,24 +23,15 @@ export function linesOf(text: string): string[] {
 
 /** Where two lists of lines differ. */
 export function hunksOf(old: readonly string[], lines: readonly string[]): Hunk[] {
-  // The diff's time grows with the square of the differences, so it gets only the middle that differs, and of
-  // that only the lines which both sides have.
-  const shortest = Math.min(old.length, lines.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && old[head] === lines[head]) head++;
-  while (head + tail < shortest && old.at(-1 - tail) === lines.at(-1 - tail)) tail++;
-  const shared = (side: readonly string[], other: readonly string[]) => {
-    const others = new Set(other.slice(head, other.length - tail));
-    const indexes = [];
-    for (let i = head; i < side.length - tail; i++) if (others.has(side[i])) indexes.push(i);
-    return indexes;
-  };
-  const [left, right] = [shared(old, lines), shared(lines, old)];
+  // The diff's time grows with the square of the differences. Lines that only one side has cannot match anyway.
+  const shared = (side: readonly string[], other: ReadonlySet<string>) =>
+    [...side.keys()].filter((i) => other.has(side[i]));
+  const [left, right] = [shared(old, new Set(lines)), shared(lines, new Set(old))];
   const runs = diffArrays(left.map((i) => old[i]), right.map((i) => lines[i]), { timeout: 5000 });
   if (!runs) throw new Unavailable("The two versions differ in too many places to compare");
 
   const hunks: Hunk[] = [];
-  let [from, start, l, r] = [head, head, 0, 0];
+  let [from, start, l, r] = [0, 0, 0, 0];
   const match = (to: number, end: number) => {
     if (to > from || end > start) hunks.push({ from, to, start, end });
     [from, start] = [to + 1, end + 1];
@@ -50,8 +41,22 @@ export function hunksOf(old: readonly string[], lines: readonly string[]): Hunk[
     else if (removed) l += count;
     else for (let i = 0; i < count; i++) match(left[l++], right[r++]);
   }
-  match(old.length - tail, lines.length - tail);
-  return hunks;
+  match(old.length, lines.length);
+  return hunks.map((hunk, index) => aligned(hunk, { lines, floor: hunks[index - 1]?.end ?? 0 }));
+}
+
+/**
+ * A block that is added above one with the same first lines, such as a decorator, could be either of two
+ * stretches. The diff takes the later one, and this the one that ends at a blank line.
+ */
+function aligned(hunk: Hunk, { lines, floor }: { lines: readonly string[]; floor: number }): Hunk {
+  const { from, to, start, end } = hunk;
+  const isBlank = (line: number) => lines[line].trim() === "";
+  if (from < to || start === end || isBlank(start) || isBlank(end - 1)) return hunk;
+  for (let up = 1; start - up >= floor && lines[start - up] === lines[end - up]; up++) {
+    if (isBlank(end - up - 1)) return { from: from - up, to: to - up, start: start - up, end: end - up };
+  }
+  return hunk;
 }
 
 /** The patches that turn one text into another. */

@@ -1,21 +1,16 @@
-import { entriesOf } from "../system/files.ts";
-import { memoized } from "../system/memoized.ts";
-import { absolute, parentOf, PLATFORM } from "../system/paths.ts";
+import { absolute } from "../system/paths.ts";
 import { failure, run } from "../system/process.ts";
-import { which } from "../system/programs.ts";
 import { attempt } from "../system/unavailable.ts";
+import { useOfBiome } from "./biome_project.ts";
 import { programOf, secondsFor } from "./invoke.ts";
-import { configText, dependsOn, foldersAbove, hasFile, nearest, nodePackage } from "./locate.ts";
 import { batched } from "./requests.ts";
 import { type Files, textOnDisk, withFiles } from "./shadow.ts";
 import type { Finding, Tool, Use } from "./tool.ts";
 
-const CONFIGS = ["biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"];
-const LANGUAGES = /\.([cm]?[jt]sx?|jsonc?|css|graphql|gql)$/;
-
 /** The GitHub reporter's line. Unlike the JSON reporter's shape, it is the same from biome 1.9 to 2.6. */
 const DIAGNOSTIC =
   /^::(\w+) title=(.*?),file=(.*?),line=(\d+),endLine=(\d+),col=(\d+),endColumn=\d+::(.*?)\r?$/;
+const FLAGS = ["--reporter=github", "--max-diagnostics=none", "--no-errors-on-unmatched", "--colors=off"];
 
 /** `import type` would break the edit that comes to use the import as a value. */
 const KINDS: Readonly<Record<string, Finding["kind"]>> = {
@@ -24,72 +19,22 @@ const KINDS: Readonly<Record<string, Finding["kind"]>> = {
   useImportType: "import",
 };
 
+const isSyntax = ({ kind }: Finding) => kind === "syntax";
+
 /** `check` also reports formatting, and the order of imports. */
 const isLint = ({ code }: Finding) => !/^(format$|organizeImports$|assists?\/)/.test(code);
 
-const wrapper = nodePackage("@biomejs/biome", "biome");
-
-/** The native program lies beside the npm package, whose own wrapper would add 70 ms of Node. */
-const locate = memoized((folder: string): string | undefined => {
-  const own = wrapper(folder);
-  if (!own) return which("biome");
-  const [os, arch] = [
-    PLATFORM === "windows" ? "win32" : PLATFORM,
-    Deno.build.arch === "aarch64" ? "arm64" : "x64",
-  ];
-  const system = `cli-${os}-${arch}`;
-  const scopes = [parentOf(own), `${own}/node_modules/@biomejs`];
-  const natives = scopes.flatMap((scope) =>
-    entriesOf(scope).filter(({ name }) => name.startsWith(system)).map(({ name }) => `${scope}/${name}`)
-  );
-  return which("biome", natives);
-});
-
-type Formatting = { formatter?: { enabled?: boolean } };
-type Config =
-  & Formatting
-  & { root?: boolean; extends?: unknown }
-  & Partial<Record<"javascript" | "json" | "css", Formatting>>;
-
-const configIn = memoized(async (folder: string) => {
-  const { parse } = await import("@std/jsonc");
-  const text = CONFIGS.map((name) => configText(`${folder}/${name}`)).find(Boolean);
-  return attempt(() => parse(text!)) as Config | undefined;
-});
-
-/** Biome runs from its root config's folder, and finds the nested ones itself. */
-async function rootOf(path: string): Promise<{ folder: string; config?: Config } | undefined> {
-  for (const folder of foldersAbove(path).filter((folder) => hasFile(folder, CONFIGS))) {
-    const config = await configIn(folder);
-    if (config?.root !== false && config?.extends !== "//") return { folder, config };
-  }
-  const folder = nearest(path, (folder) => dependsOn(folder, "@biomejs/biome"));
-  return folder ? { folder } : undefined;
-}
-
-/** One run lints, and tells which texts need formatting. On stdin it gives no diagnostics, so it takes files. */
-const check = batched((sources, use) =>
-  withFiles(sources, { use, readOnly: true, work: (files) => call(files, { use, args: ["check"] }) })
-);
-
+// On stdin biome gives no diagnostics, so every call takes files.
 export const biome: Tool = {
   name: "biome",
   formatCommand: ["format", "--write"],
-
-  async use(path) {
-    const root = LANGUAGES.test(path) && await rootOf(path);
-    if (!root) return undefined;
-    const { folder, config } = root;
-    const language = config?.[/\.jsonc?$/.test(path) ? "json" : path.endsWith(".css") ? "css" : "javascript"];
-    const lintsOnly = (language?.formatter?.enabled ?? config?.formatter?.enabled) === false;
-    return { folder, program: locate(parentOf(path)), lintsOnly, configured: true };
-  },
+  use: useOfBiome,
 
   lint: (sources, use) =>
     Promise.all(sources.map(async (source) => (await check(use, source)).filter(isLint))),
 
   isFormatted: async (source, use) =>
-    (await check(use, source)).every(({ code }) => code !== "format" && code !== "parse"),
+    (await check(use, source)).every((finding) => finding.code !== "format" && !isSyntax(finding)),
 
   async fix(source, { use, codes }) {
     const args = ["lint", "--write", ...codes.map((code) => `--only=${code.replace(/^lint\//, "")}`)];
@@ -101,27 +46,44 @@ export const biome: Tool = {
   format(sources, use) {
     const work = async (files: Files) =>
       (await call(files, { use, args: ["format", "--write"] })).map((findings, index) => {
-        const error = findings.find(({ kind }) => kind === "syntax");
+        const error = findings.find(isSyntax);
         return error ? { ...error, syntax: error.message } : textOnDisk(files.paths[index])!;
       });
     return withFiles(sources, { use, work });
   },
 };
 
+/** One run lints, and tells which texts need formatting. */
+const check = batched((sources, use) => {
+  const work = async (files: Files) => {
+    const found = await call(files, { use, args: ["check"] });
+    if (!found.flat().some(isSyntax)) return found;
+    // `check` also parses the files that config keeps from both the linter and the formatter.
+    const apart = await Promise.all(
+      ["lint", "format"].map((command) => call(files, { use, args: [command] })),
+    );
+    return found.map((
+      own,
+      index,
+    ) => (apart.some((all) => all[index].some(isSyntax)) ? own : own.filter((f) => !isSyntax(f))));
+  };
+  return withFiles(sources, { use, readOnly: true, work });
+});
+
 async function call(
   { cwd, paths }: Files,
   { use, args }: { use: Use; args: string[] },
 ): Promise<Finding[][]> {
-  const flags = ["--reporter=github", "--max-diagnostics=none", "--no-errors-on-unmatched", "--colors=off"];
-  const result = await run([programOf(use), ...args, ...flags, ...paths], {
+  const result = await run([programOf(use), ...args, ...FLAGS, ...paths], {
     cwd,
     seconds: secondsFor(paths.length),
   });
-  const lines = result.stdout.split("\n").filter((line) => line.trim());
+  // Older versions report a syntax error once for each job that meets it.
+  const lines = [...new Set(result.stdout.split("\n").filter((line) => line.trim()))];
   const diagnostics = lines.map((line) =>
     DIAGNOSTIC.exec(line)?.slice(1).map((part) => attempt(() => decodeURIComponent(part)) ?? part)
   );
-  if (diagnostics.includes(undefined) || (result.code !== 0 && lines.length === 0)) {
+  if (diagnostics.includes(undefined) || result.code > (lines.length > 0 ? 1 : 0)) {
     throw failure({ ...result, stderr: result.stderr.replace(/━+/g, "") });
   }
   const counted = (diagnostics as string[][]).filter(([severity]) => severity !== "notice");

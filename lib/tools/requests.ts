@@ -4,8 +4,6 @@ import { memoized } from "../system/memoized.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import type { Finding, Formatted, Source, Use } from "./tool.ts";
 
-const SAMPLED_WORDS = 60;
-
 /** Turns a function of many texts into one of a single text, whose calls are gathered and remembered. */
 export function batched<T>(
   ask: (sources: readonly Source[], use: Use) => Promise<T[]>,
@@ -13,7 +11,7 @@ export function batched<T>(
   const answersFor = memoized((_: string) => new Map<string, Promise<T>>());
   const waiting = new Map<string, { sources: Source[]; answers: Promise<T[]> }>();
   return (use, source) => {
-    const key = [use.tool.name, use.folder, use.program, use.flags].join("\0");
+    const key = [use.tool.name, use.folder, use.program, use.flags, use.obstacle].join("\0");
     const known = answersFor(`${key}\0${source.path}`);
     if (known.has(source.text)) return known.get(source.text)!;
     if (!waiting.has(key)) {
@@ -61,23 +59,18 @@ export async function formatLines(
   return trusted(await options.use.tool.formatLines!(source, options), { use: options.use, source });
 }
 
-/** Guards against a formatter that exits with 0 and prints something other than the source. */
+/** Guards against a formatter that exits with 0 and prints something other than the source, or only its start. */
 function trusted(result: Formatted, { use, source }: { use: Use; source: Source }): Formatted {
   if (typeof result !== "string" || result === source.text) return result;
-  const [sample, printed] = [wordsAcross(source.text), result.toLowerCase()];
-  const lost = sample.filter((word) => !printed.includes(word.toLowerCase())).length;
-  if (lost > sample.length / 2 || (result.trim() === "" && /\w/.test(source.text))) {
-    throw new Unavailable(`${use.tool.name} printed something other than the formatted file`, "setup");
-  }
-  return result.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+  const text = result.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
+  if (isSameFile(source.text, text)) return text;
+  throw new Unavailable(`${use.tool.name} printed something other than the formatted file`, "setup");
 }
 
-/** Distinct words from evenly spread places in a text. */
-function wordsAcross(text: string): string[] {
-  const word = /(?<![\w\xc0-\uffff])[a-zA-Z_\xc0-\uffff]{2,}/g;
-  const found = new Set<string>();
-  for (let match; (match = word.exec(text)); word.lastIndex += Math.floor(text.length / SAMPLED_WORDS)) {
-    found.add(match[0]);
-  }
-  return [...found];
+function isSameFile(source: string, formatted: string): boolean {
+  // Most formatting changes only spaces and punctuation.
+  const [before, after] = [source, formatted].map((text) => text.replace(/[^0-9A-Za-z\x80-\uffff]+/g, ""));
+  if (before.startsWith(after)) return before === after;
+  const [old, kept] = [source, formatted].map((text) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu)));
+  return [...old].filter((word) => kept.has(word)).length > old.size / 2;
 }

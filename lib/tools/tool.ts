@@ -43,6 +43,8 @@ export interface Use {
   readonly folder: string;
   /** The executable, or the folder of a Node package; undefined when it is not installed. */
   readonly program?: string;
+  /** Why the tool would pass this file over in silence. */
+  readonly obstacle?: string;
   /** Whether the project's files name the tool. Ruff also serves projects that do not. */
   readonly configured: boolean;
   /** It could format the file, and the project leaves that to another tool or to none. */

@@ -113,6 +113,69 @@ test(
   POSIX,
 );
 
+test("biome: a file that config keeps from the linter and the formatter need not parse", async (box) => {
+  box.linkNodeModules();
+  const off = { enabled: false };
+  const before = "a {\n\t@apply p-2;\n}\n";
+  box.commit({ "biome.json": JSON.stringify({ css: { linter: off, formatter: off } }), "a.css": before });
+  assertSilent(await format(box, "a.css", `${before}b{color:red}\n`));
+}, POSIX);
+
+test("biome: an override can switch the formatter on", async (box) => {
+  box.linkNodeModules();
+  const overrides = [{ includes: ["src/**"], formatter: { enabled: true } }];
+  box.commit({ "biome.json": JSON.stringify({ formatter: { enabled: false }, overrides }) });
+  for (const path of ["src/a.ts", "b.ts"]) assertSilent(await format(box, path, "export const a=1\n"));
+  assert.deepEqual(["src/a.ts", "b.ts"].map(box.read), ["export const a = 1;\n", "export const a=1\n"]);
+}, POSIX);
+
+test(
+  "biome: a file that it passes over for its size is not called clean, unless it is ignored",
+  async (box) => {
+    box.linkNodeModules();
+    box.commit({ "biome.json": '{ "files": { "includes": ["**", "!vendor"] } }' });
+    const text = `const = (;\n${"// padding\n".repeat(100_000)}`;
+    const { context } = await format(box, "a.js", text);
+    assert.equal(context, "Tenter could not check a.js: it is over biome's files.maxSize");
+    assertSilent(await format(box, "vendor/a.js", text));
+  },
+  POSIX,
+);
+
+test("biome: a crash after some output is not a pass", async (box) => {
+  box.commit({ "biome.json": "{}" });
+  const line = "::error title=assist/x,file=a.ts,line=1,endLine=1,col=1,endColumn=1::Sort";
+  box.script(`${box.bin}/biome`, `echo '${line}'; echo panic >&2; exit 101`);
+  assert.match((await format(box, "a.ts", "let a = 1;\n")).context, /biome failed \(exit 101\): panic$/);
+}, POSIX);
+
+const NOT_THE_FILE = {
+  "a status line": [["echo", "locales.json 18ms (unchanged)"], '["es", "ca", "ms", "de", "ja"]\n'],
+  "a status line, for a file of numbers": [["echo", "1 file left unchanged"], "[1, 8080, 9000]\n"],
+  "a status line, for a file without words": [["echo", "done"], "[]\n"],
+  "all but the end": [["head", "-c", "3000"], "one line of text\n".repeat(200)],
+};
+for (const [name, [command, text]] of Object.entries(NOT_THE_FILE)) {
+  test(`a formatter that prints ${name} does not get it into the file`, async (box) => {
+    box.config({ format: { formatters: [{ include: ["*.data"], command }] } });
+    assert.match(
+      (await format(box, "a.data", text)).context,
+      /printed something other than the formatted file/,
+    );
+    assert.equal(box.read("a.data"), text);
+  }, POSIX);
+}
+
+test("a formatter may change punctuation in any script, and the case of words", async (box) => {
+  const command = ["sed", "s/，/, /g; s/__/**/g; s/select/SELECT/"];
+  box.config({ format: { formatters: [{ include: ["*.data"], command }] } });
+  const texts = { "你好，世界\n": "你好, 世界\n", "__Note__\n": "**Note**\n", "select a\n": "SELECT a\n" };
+  for (const [index, [text, expected]] of Object.entries(texts).entries()) {
+    assertSilent(await format(box, `${index}.data`, text));
+    assert.equal(box.read(`${index}.data`), expected);
+  }
+}, POSIX);
+
 test("with both configured, biome formats its languages and prettier the rest", async (box) => {
   box.linkNodeModules();
   box.commit({ "biome.json": "{}", ".prettierrc": '{ "singleQuote": true }' });

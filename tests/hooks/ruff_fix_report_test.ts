@@ -12,6 +12,18 @@ const EDITS = {
     after: "x = 1\ny = {'a':2}\n",
     result: 'x = 1\ny = {"a": 2}\n',
   },
+  "a new function that ends like the one above it is the one that is fixed": {
+    before: 'def a(r):\n    r.go()\n    return f"ok"\n\n\ndef z():\n    pass\n',
+    after:
+      'def a(r):\n    r.go(1)\n    return f"ok"\n\n\ndef b(r):\n    return f"ok"\n\n\ndef z():\n    pass\n',
+    result:
+      'def a(r):\n    r.go(1)\n    return f"ok"\n\n\ndef b(r):\n    return "ok"\n\n\ndef z():\n    pass\n',
+  },
+  "a new function that starts like the one below it is the one that is blamed": {
+    before: "x = 1\n\n\n@route\ndef a():\n    return 1\n",
+    after: "x = 1\n\n\n@route\ndef b():\n    return 2\n\n\n@route\ndef a():\n    return 1\n",
+    report: "app.py:4:2: F821 Undefined name `route`",
+  },
   "old findings are not reported when lines move": { before: "print(old)\n", after: "x = 1\nprint(old)\n" },
   "an old finding on an edited line stays old": { before: "print(old, 1)\n", after: "print(2, old)\n" },
   "an old finding in moved code stays old": {

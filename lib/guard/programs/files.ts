@@ -163,12 +163,16 @@ export const FILE_PROGRAMS: Programs = {
   },
   "chmod chown chgrp chattr setfacl": permissions,
 
-  // Formatters and fixers, for the commit gate: it cannot check what they have yet to write.
-  "ruff black isort prettier biome eslint patch"({ program, args, scope }) {
+  // Formatters and fixers. The commit gate cannot check what they have yet to write.
+  "ruff black isort prettier biome eslint patch"(call, disk) {
+    const { program, args, scope } = call;
     const always = /^(black|isort|patch)$/.test(program) || (program === "ruff" && args[0] === "format");
-    const writes = always
+    const rewrites = always
       ? !args.some((arg) => /^--(check(-only)?|diff)$/.test(arg))
       : args.some((arg) => /^(--fix|--write|-w)$/.test(arg));
-    return writes ? [{ kind: "rewrite", cwd: pathOf(scope, ".") }] : [];
+    if (!rewrites) return [];
+    const valued = "c config config-path settings-path ignore-path exclude i input";
+    const files = optionsOf(args, { valued }).operands.filter((arg) => disk.kindOf(pathOf(scope, arg)));
+    return [{ kind: "rewrite", cwd: pathOf(scope, ".") }, ...writes(call, files, { how: "edit" })];
   },
 };

@@ -84,9 +84,15 @@ export const SELF_RULES: readonly Rule[] = [
       "echo x >> assets/golden/a.txt",
       "mv assets/golden old",
       "git rm -r assets",
+      "npx prettier --write assets/golden/a.txt",
       "find assets -name '*.txt' -exec sed -i s/a/b/ {} +",
     ],
-    passes: ["cat assets/golden/a.txt", "rm tests/test_app.py", "git rm --cached README.md"],
+    passes: [
+      "cat assets/golden/a.txt",
+      "rm tests/test_app.py",
+      "git rm --cached README.md",
+      "ruff format --config assets/golden/a.txt src",
+    ],
   },
   {
     id: "self.settings",
