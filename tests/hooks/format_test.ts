@@ -46,6 +46,10 @@ for (const [tool, config] of Object.entries(CONFIGS)) {
     before: "export const a='x'\nconst = ;\n",
     after: "export const a='x'\nexport const b = 1;\n",
   });
+  formats("the last number may lose its zeros", {
+    after: "export const a = 1.50;\n",
+    result: "export const a = 1.5;\n",
+  });
   formats("imports keep their order", {
     before: "export const c = 1;\n",
     after: 'import { b } from "./b";\nimport { a } from "./a";\n\nexport const c = a + b;\n',
