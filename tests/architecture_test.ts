@@ -25,6 +25,7 @@ const IMPORTS = SOURCES.flatMap(({ path, text }) =>
     return {
       path,
       typeOnly: start.startsWith("import type"),
+      lazy: start === "import(",
       target: name[0] === "." ? new URL(name, `file:///${path}`).pathname.slice(1) : name,
     };
   })
@@ -59,4 +60,17 @@ Deno.test("each costly or delicate thing has one home", () => {
   const using = (pattern) => SOURCES.filter(({ text }) => pattern.test(text)).map(({ path }) => path).sort();
   assert.deepEqual(using(/Deno\.Command/), ["lib/system/process.ts", "lib/system/process_tree.ts"]);
   assert.deepEqual(using(/hookSpecificOutput/), ["lib/host/reply.ts"]);
+});
+
+Deno.test("the hooks that run on every call load no package but the shell parser until they need one", () => {
+  const eager = Map.groupBy(IMPORTS.filter(({ typeOnly, lazy }) => !typeOnly && !lazy), ({ path }) => path);
+  const packagesOf = (start) => {
+    const reached = new Set([start]);
+    for (const path of reached) for (const { target } of eager.get(path) ?? []) reached.add(target);
+    return [...reached].filter((name) => !name.endsWith(".ts") && name !== "@std/path/posix");
+  };
+  for (const path of ["main.ts", "hooks/file_guard.ts", "hooks/format.ts", "hooks/stop_gate.ts"]) {
+    assert.deepEqual(packagesOf(path), [], path);
+  }
+  assert.deepEqual(packagesOf("hooks/bash_guard.ts"), ["unbash"]);
 });
