@@ -24,14 +24,17 @@ export function linesOf(text: string): string[] {
 /** Where two lists of lines differ. */
 export function hunksOf(old: readonly string[], lines: readonly string[]): Hunk[] {
   // The diff's time grows with the square of the differences. Lines that only one side has cannot match anyway.
-  const shared = (side: readonly string[], other: ReadonlySet<string>) =>
-    [...side.keys()].filter((i) => other.has(side[i]));
-  const [left, right] = [shared(old, new Set(lines)), shared(lines, new Set(old))];
+  const { head, tail } = commonEnds(old, lines);
+  const shared = (side: readonly string[], other: readonly string[]) => {
+    const others = new Set(other.slice(head, other.length - tail));
+    return [...side.keys()].slice(head, side.length - tail).filter((index) => others.has(side[index]));
+  };
+  const [left, right] = [shared(old, lines), shared(lines, old)];
   const runs = diffArrays(left.map((i) => old[i]), right.map((i) => lines[i]), { timeout: 5000 });
   if (!runs) throw new Unavailable("The two versions differ in too many places to compare");
 
   const hunks: Hunk[] = [];
-  let [from, start, l, r] = [0, 0, 0, 0];
+  let [from, start, l, r] = [head, head, 0, 0];
   const match = (to: number, end: number) => {
     if (to > from || end > start) hunks.push({ from, to, start, end });
     [from, start] = [to + 1, end + 1];
@@ -41,8 +44,19 @@ export function hunksOf(old: readonly string[], lines: readonly string[]): Hunk[
     else if (removed) l += count;
     else for (let i = 0; i < count; i++) match(left[l++], right[r++]);
   }
-  match(old.length, lines.length);
+  match(old.length - tail, lines.length - tail);
   return hunks.map((hunk, index) => aligned(hunk, { lines, floor: hunks[index - 1]?.end ?? 0 }));
+}
+
+/** How many lines at the start and at the end need no comparing. */
+function commonEnds(old: readonly string[], lines: readonly string[]): { head: number; tail: number } {
+  const [shorter, longer] = [old.length, lines.length].sort((a, b) => a - b);
+  let [head, tail] = [0, 0];
+  while (head < shorter && old[head] === lines[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === lines.at(-1 - tail)) tail++;
+  // A new block may end like the old one above it, so the diff must see past the last difference.
+  const differing = longer - head - tail;
+  return { head, tail: Math.max(0, tail - differing) };
 }
 
 /**

@@ -3,7 +3,7 @@ import type { Finding, Position, Source, Use } from "../tools/tool.ts";
 import type { Toolset } from "../tools/toolset.ts";
 import type { Change } from "./change.ts";
 import { linesOf, patched, patchesOf } from "./diff.ts";
-import { driftOf } from "./drift.ts";
+import { type Drift, driftOf } from "./drift.ts";
 import { newFindings } from "./review.ts";
 
 /** One fix can uncover another, as when `List` becomes `list` and leaves its import unused. */
@@ -18,11 +18,11 @@ export async function mend(
   { linters, formatter, created }: Toolset & { created: boolean },
 ): Promise<string> {
   const { path } = change;
-  /** Most texts turn out to be final, so their formatting starts while they are being linted. */
-  const drift = (after: string) =>
-    formatter && driftOf({ ...change, after }, { use: formatter, drift: "lines" }).catch(() => undefined);
+  const driftIn = (after: string, drift: Drift) =>
+    formatter && driftOf({ ...change, after }, { use: formatter, drift }).catch(() => undefined);
   let text = change.after;
-  let formatting = drift(text);
+  // Most texts turn out to be final, so the formatter is asked about them while they are being linted.
+  driftIn(text, "whole");
 
   for (const use of linters) {
     for (let round = 0; round < MAX_ROUNDS; round++) {
@@ -32,10 +32,9 @@ export async function mend(
       const next = await fixed({ path, text }, { use, fixable, formatter }).catch(() => text);
       if (next === text) break;
       text = next;
-      formatting = drift(text);
     }
   }
-  return patched(text, (await formatting)?.patches ?? []);
+  return patched(text, (await driftIn(text, "lines"))?.patches ?? []);
 }
 
 function fixableOf(findings: readonly Finding[], { created }: { created: boolean }): Finding[] {
