@@ -14,13 +14,15 @@ export type Section<Name extends HookName> = NonNullable<Config[Name]>;
 export interface Configs {
   readonly user: Config;
   readonly project: Config;
+  /** Where the two files are, or would be. */
+  readonly paths: readonly string[];
   /** The folder that globs count from. */
   readonly root: string;
   readonly problems: readonly Problem[];
 }
 
 /** The paths of the two config files, whether or not they exist. */
-export function configFiles({ start, root }: Project): { user: string; project?: string; root: string } {
+function configFiles({ start, root }: Project): { user: string; project?: string; root: string } {
   const candidates = [...new Set([claudeFolder(), `${homeFolder()}/.claude`])].map((folder) =>
     `${folder}/tenter.jsonc`
   );
@@ -37,6 +39,7 @@ export async function loadConfigs(project: Project, state?: State): Promise<Conf
   return {
     user: user.config,
     project: own.config,
+    paths: [files.user, files.project ?? files.user],
     root: files.root,
     problems: [...user.problems, ...own.problems],
   };

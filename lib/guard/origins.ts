@@ -38,16 +38,15 @@ export function noteOrigins(
     isKnown(path) && !path.startsWith(REMOTE) && !path.startsWith("/dev/")
   );
   for (const path of local.slice(0, MAX_ORIGINS).map((path) => resolved(path))) {
-    if (placeOf(path, project) !== "temporary") noteOrigin(state, path);
+    if (!originOf(state, path) && placeOf(path, project) !== "temporary") noteOrigin(state, path);
   }
   for (const effect of effects) {
     if (effect.kind === "move") carryOrigin(state, { from: resolved(effect.path), to: resolved(effect.to) });
   }
 }
 
-/** Notes a file that is about to be written, with the folders that will be made for it, unless it was noted before. */
+/** Notes a file that is about to be written, with the folders that will be made for it. The first note holds. */
 function noteOrigin(state: State, path: string): void {
-  if (originOf(state, path)) return;
   const text = textOf(path);
   const origin: Origin = {
     time: Date.now(),

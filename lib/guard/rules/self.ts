@@ -1,5 +1,4 @@
 // What config protects, and Tenter's own switches.
-import { configFiles } from "../../config/config.ts";
 import { globRoot } from "../../config/selection.ts";
 import { assigned, type Call } from "../../shell/scope.ts";
 import { lstat } from "../../system/files.ts";
@@ -13,13 +12,12 @@ import type { Loss, Rule, World } from "../rule.ts";
 
 type Touch = OnFile | EffectOf<"discard" | "unstage">;
 
-const switchesOf = memoized(({ project }: World): string[] => {
+const switchesOf = memoized(({ project, configs }: World): string[] => {
   const folders = [claudeFolder(), ...[project.start, ...project.trees].map((tree) => `${tree}/.claude`)];
   const files = folders.flatMap((folder) =>
     ["settings.json", "settings.local.json", "tenter.jsonc"].map((name) => `${folder}/${name}`)
   );
-  const { user, project: own = user } = configFiles(project);
-  const paths = [...files, user, own, managedFolder(), stateFolder(), portable(Deno.execPath())];
+  const paths = [...files, ...configs.paths, managedFolder(), stateFolder(), portable(Deno.execPath())];
   return [...new Set(paths.flatMap((path) => [resolved(path, { follow: false }), resolved(path)]))];
 });
 
