@@ -62,10 +62,8 @@ const check = batched((sources, use) => {
     const apart = await Promise.all(
       ["lint", "format"].map((command) => call(files, { use, args: [command] })),
     );
-    return found.map((
-      own,
-      index,
-    ) => (apart.some((all) => all[index].some(isSyntax)) ? own : own.filter((f) => !isSyntax(f))));
+    const matters = (index: number) => apart.some((all) => all[index].some(isSyntax));
+    return found.map((own, index) => own.filter((finding) => !isSyntax(finding) || matters(index)));
   };
   return withFiles(sources, { use, readOnly: true, work });
 });
