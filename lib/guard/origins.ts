@@ -2,13 +2,17 @@
 // is still theirs after a move.
 import { isKnown, REMOTE } from "../shell/markers.ts";
 import { digest, type State } from "../store/state.ts";
-import { lstat, textOf } from "../system/files.ts";
-import { contains, parentOf } from "../system/paths.ts";
+import { entriesOf, lstat, textOf } from "../system/files.ts";
+import { memoized } from "../system/memoized.ts";
+import { absolute, below, contains, parentOf } from "../system/paths.ts";
+import { attempt } from "../system/unavailable.ts";
 import type { Effect } from "./effect.ts";
 import { placeOf, resolved } from "./places.ts";
 import type { World } from "./rule.ts";
 
 const MAX_ORIGINS = 200;
+const MAX_COMPARED_FILES = 5_000;
+const MAX_COMPARED_BYTES = 32 << 20;
 
 export interface Origin {
   readonly time: number;
@@ -74,11 +78,32 @@ export function park(state: State, parked: Parked): void {
   state.put(["parked", parked.to], parked);
 }
 
-/** The parked work that lies at, in or around a path, and has not been copied back. */
+// A command with thousands of targets asks for each.
+const parkedIn = memoized((state: State) => state.all<Parked>("parked"));
+
+/** The work that earlier commands parked at, in or around a path, and that has not been copied back. */
 export function parkedAt(state: State, path: string): Parked | undefined {
-  const isBack = ({ from, to }: Parked) => lstat(from) && textOf(from) === textOf(to);
-  return state.all<Parked>("parked").find((parked) =>
-    (contains(path, parked.to) ? lstat(parked.to) : contains(parked.to, path) && lstat(path)) &&
-    !isBack(parked)
-  );
+  return parkedIn(state).find(({ from, to }) => {
+    const part = contains(path, to) ? "" : below(to, path);
+    return part !== undefined && !hasCopy(absolute(to, part), absolute(from, part));
+  });
+}
+
+/** Whether all content at a path is at `copy` too, byte for byte. Too much to compare is not. */
+function hasCopy(path: string, copy: string): boolean {
+  const pending = [path];
+  let bytesLeft = MAX_COMPARED_BYTES;
+  for (const own of pending) {
+    if (pending.length > MAX_COMPARED_FILES) return false;
+    const [info, other] = [lstat(own), copy + own.slice(path.length)];
+    for (const { name } of info?.isDirectory ? entriesOf(own) : []) pending.push(`${own}/${name}`);
+    if (!info?.isFile) continue;
+    bytesLeft -= info.size;
+    // A link back to the parked file is no copy of it.
+    const twin = lstat(other);
+    if (bytesLeft < 0 || !twin?.isFile || twin.size !== info.size || resolved(other) === own) return false;
+    const [a, b] = [own, other].map((file) => attempt(() => Deno.readFileSync(file)));
+    if (!a?.every((byte, index) => byte === b?.[index])) return false;
+  }
+  return true;
 }

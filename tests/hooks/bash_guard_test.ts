@@ -137,6 +137,22 @@ test("work that was moved into a temporary folder is not deleted there unasked",
   assert.equal(await verdict(box, `rm ${box.top}/tmp/further.txt`), "ask");
 });
 
+test("moved work is free to go only when its very content is back", async (box) => {
+  const big = "a".repeat(5_000_000);
+  box.write({ "drafts/a.md": "a\n", "drafts/b.md": "b\n", "big.db": big, "linked/c.md": "c\n" });
+  const aside = `${box.top}/tmp`;
+  assert.equal(await verdict(box, `mv drafts big.db linked ${aside}`), undefined);
+  for (const name of ["drafts", "big.db", "linked"]) Deno.renameSync(box.at(name), `${aside}/${name}`);
+  const verdicts = (...names) => Promise.all(names.map((name) => verdict(box, `rm -r ${aside}/${name}`)));
+
+  box.write({ "drafts/a.md": "a\n", "big.db": big.replace(/a$/, "b") });
+  Deno.symlinkSync(`${aside}/linked`, box.at("linked"));
+  assert.deepEqual(await verdicts("drafts", "drafts/b.md", "big.db", "linked"), ["ask", "ask", "ask", "ask"]);
+  assert.deepEqual(await verdicts("drafts/a.md"), [undefined]);
+  box.write({ "drafts/b.md": "b\n", "big.db": big });
+  assert.deepEqual(await verdicts("drafts", "big.db"), [undefined, undefined]);
+}, POSIX);
+
 test("new content may replace a file that was committed when Claude first touched it", async (box) => {
   box.commit({ "clean.py": "1\n", "sed.py": "1\n", "theirs.py": "1\n" });
   box.write({ "theirs.py": "the person's\n" });
