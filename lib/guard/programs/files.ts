@@ -10,6 +10,10 @@ import { copies, deletes, prints, reads, replacing, writes } from "./build.ts";
 
 const REMOTE_OPERAND = /^[^/]{2,}:/;
 
+/** The flags of formatters whose value may be a path that they only read, or skip. */
+const NOT_REWRITTEN = `c config config-path settings-path settings-file settings i input plugin rulesdir src
+  exclude extend-exclude ignore-path ignore-pattern s skip extend-skip skip-glob extend-skip-glob`;
+
 const copy: Program = (call, disk) => {
   const options = optionsOf(call.args, { valued: "t target-directory S suffix m mode o owner g group" });
   const [folder] = options.values("t target-directory");
@@ -171,8 +175,10 @@ export const FILE_PROGRAMS: Programs = {
       ? !args.some((arg) => /^--(check(-only)?|diff)$/.test(arg))
       : args.some((arg) => /^(--fix|--write|-w)$/.test(arg));
     if (!rewrites) return [];
-    const valued = "c config config-path settings-path ignore-path exclude i input";
-    const files = optionsOf(args, { valued }).operands.filter((arg) => disk.kindOf(pathOf(scope, arg)));
+    const valued = `${NOT_REWRITTEN} ${program === "black" ? "force-exclude" : ""}`;
+    // The second operand of patch is the patch.
+    const operands = optionsOf(args, { valued }).operands.slice(0, program === "patch" ? 1 : undefined);
+    const files = operands.filter((arg) => disk.kindOf(pathOf(scope, arg)));
     return [{ kind: "rewrite", cwd: pathOf(scope, ".") }, ...writes(call, files, { how: "edit" })];
   },
 };

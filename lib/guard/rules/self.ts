@@ -90,6 +90,10 @@ export const SELF_RULES: readonly Rule[] = [
       "rm tests/test_app.py",
       "git rm --cached README.md",
       "ruff format --config assets/golden/a.txt src",
+      "black --extend-exclude assets/golden --force-exclude assets/golden .",
+      "npx eslint --fix --ignore-pattern assets/golden .",
+      "isort --skip assets/golden .",
+      "patch README.md assets/golden/a.txt",
     ],
   },
   {
