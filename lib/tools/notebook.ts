@@ -16,7 +16,7 @@ interface Cell {
 }
 
 function isCell(cell: Partial<Cell> | null): cell is Cell {
-  return [cell?.cell_type, cell?.source].flat().every((text) => typeof text === "string");
+  return [cell?.cell_type, ...[cell?.source].flat()].every((text) => typeof text === "string");
 }
 
 /** The text of a notebook's JSON. */

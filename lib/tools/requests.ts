@@ -70,13 +70,14 @@ function trusted(result: Formatted, { use, source }: { use: Use; source: Source 
 function isSameFile(source: string, formatted: string): boolean {
   // Most formatting changes only spaces and punctuation, and then both ends of a file read as they did.
   const letters = (text: string) => text.replace(/[^0-9A-Za-z\x80-\uffff]+/g, "");
-  const ends = (
-    text: string,
-  ) => [letters(text.slice(0, 4000)).slice(0, 200), letters(text.slice(-4000)).slice(-200)];
-  if (ends(source).join() === ends(formatted).join()) return true;
+  const start = (text: string) => letters(text.slice(0, 4000)).slice(0, 200);
+  const end = (text: string) => letters(text.slice(-4000)).slice(-200);
+  const endsAgree = start(source) === start(formatted) && end(source) === end(formatted);
+  if (endsAgree && formatted.length > source.length * 0.9) return true;
   const [before, after] = [source, formatted].map(letters);
+  if (before === after) return true;
   // Of the end, a formatter drops only the zeros of a number such as 1.50.
-  if (before.startsWith(after)) return after !== "" && /^0*$/.test(before.slice(after.length));
+  if (before.startsWith(after)) return after !== "" && /^0+$/.test(before.slice(after.length));
   const [old, kept] = [source, formatted].map((text) => new Set(text.toLowerCase().match(/[\p{L}\p{N}]+/gu)));
   return [...old].filter((word) => kept.has(word)).length > old.size / 2;
 }

@@ -157,6 +157,10 @@ const NOT_THE_FILE = {
   "a status line": [["echo", "locales.json 18ms (unchanged)"], '["es", "ca", "ms", "de", "ja"]\n'],
   "a status line, for a file of numbers": [["echo", "1 file left unchanged"], "[1, 8080, 9000]\n"],
   "a status line, for a file without words": [["echo", "done"], "[]\n"],
+  "only the two ends": [
+    ["sed", "30,470d"],
+    Array.from({ length: 500 }, (_, i) => `word${i} item${i}\n`).join(""),
+  ],
   "all but the end": [["head", "-c", "3000"], "one line of text\n".repeat(200)],
 };
 for (const [name, [command, text]] of Object.entries(NOT_THE_FILE)) {
