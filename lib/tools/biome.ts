@@ -1,6 +1,6 @@
 import { absolute } from "../system/paths.ts";
 import { failure, run } from "../system/process.ts";
-import { attempt } from "../system/unavailable.ts";
+import { attempt, Unavailable } from "../system/unavailable.ts";
 import { useOfBiome } from "./biome_project.ts";
 import { programOf, secondsFor } from "./invoke.ts";
 import { batched } from "./requests.ts";
@@ -56,6 +56,7 @@ export const biome: Tool = {
 /** One run lints, and tells which texts need formatting. */
 const check = batched((sources, use) => {
   const work = async (files: Files) => {
+    if (use.oversized) await demandRoom(files, use);
     const found = await call(files, { use, args: ["check"] });
     if (!found.flat().some(isSyntax)) return found;
     // `check` also parses the files that config keeps from both the linter and the formatter.
@@ -67,6 +68,14 @@ const check = batched((sources, use) => {
   };
   return withFiles(sources, { use, readOnly: true, work });
 });
+
+/** Biome passes over a large file as silently as an ignored one. Only its prose tells them apart. */
+async function demandRoom({ cwd, paths }: Files, use: Use): Promise<void> {
+  const { stderr } = await run([programOf(use), "check", "--colors=off", ...paths], { cwd });
+  if (/exceeds (the )?configured maximum/.test(stderr)) {
+    throw new Unavailable("It is over biome's files.maxSize");
+  }
+}
 
 async function call(
   { cwd, paths }: Files,

@@ -3,7 +3,6 @@ import { entriesOf, stat } from "../system/files.ts";
 import { covered } from "../system/glob.ts";
 import { memoized } from "../system/memoized.ts";
 import { parentOf, PLATFORM } from "../system/paths.ts";
-import { run } from "../system/process.ts";
 import { which } from "../system/programs.ts";
 import { attempt } from "../system/unavailable.ts";
 import { configText, dependsOn, foldersAbove, hasFile, nearest, nodePackage } from "./locate.ts";
@@ -68,23 +67,15 @@ function formats(path: string, { config, root }: { config: Config; root: string 
   return overridden || enabled(config) !== false;
 }
 
-/** Whether biome passes a file over for its size, and not because it is ignored. Only its prose tells. */
-async function isTooLarge(
-  path: string,
-  { folder, program }: { folder: string; program: string },
-): Promise<boolean> {
-  if ((stat(path)?.size ?? 0) <= ((await configIn(folder)).files?.maxSize ?? DEFAULT_MAX_BYTES)) return false;
-  const result = await run([program, "check", "--colors=off", path], { cwd: folder }).catch(() => undefined);
-  return /exceeds (the )?configured maximum/.test(result?.stderr ?? "");
-}
-
 export const useOfBiome: Tool["use"] = async (path) => {
   const folder = LANGUAGES.test(path) && await rootOf(path);
   if (!folder) return undefined;
-  const program = locate(parentOf(path));
-  const lintsOnly = !formats(path, { config: await configIn(folder), root: folder });
-  const obstacle = program && await isTooLarge(path, { folder, program })
-    ? "It is over biome's files.maxSize"
-    : undefined;
-  return { folder, program, lintsOnly, obstacle, configured: true };
+  const config = await configIn(folder);
+  return {
+    folder,
+    program: locate(parentOf(path)),
+    lintsOnly: !formats(path, { config, root: folder }),
+    oversized: (stat(path)?.size ?? 0) > (config.files?.maxSize ?? DEFAULT_MAX_BYTES),
+    configured: true,
+  };
 };

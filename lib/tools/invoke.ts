@@ -5,9 +5,8 @@ import type { Source, Use } from "./tool.ts";
 
 const SMALL_JOB = 100_000;
 
-/** A tool's program; throws if it is not installed, or would not do its job. */
-export function programOf({ tool, program, obstacle }: Use): string {
-  if (obstacle) throw new Unavailable(obstacle);
+/** A tool's program; throws if it is not installed. */
+export function programOf({ tool, program }: Use): string {
   if (program) return program;
   throw new Unavailable(`${tool.name} was not found in the project or on PATH. Install it there.`, "setup");
 }

@@ -11,7 +11,7 @@ export function batched<T>(
   const answersFor = memoized((_: string) => new Map<string, Promise<T>>());
   const waiting = new Map<string, { sources: Source[]; answers: Promise<T[]> }>();
   return (use, source) => {
-    const key = [use.tool.name, use.folder, use.program, use.flags, use.obstacle].join("\0");
+    const key = [use.tool.name, use.folder, use.program, use.flags, use.oversized && source.path].join("\0");
     const known = answersFor(`${key}\0${source.path}`);
     if (known.has(source.text)) return known.get(source.text)!;
     if (!waiting.has(key)) {

@@ -43,8 +43,8 @@ export interface Use {
   readonly folder: string;
   /** The executable, or the folder of a Node package; undefined when it is not installed. */
   readonly program?: string;
-  /** Why the tool would pass this file over in silence. */
-  readonly obstacle?: string;
+  /** The file is over the tool's own limit. It gets a run of its own, so that only it goes unchecked. */
+  readonly oversized?: boolean;
   /** Whether the project's files name the tool. Ruff also serves projects that do not. */
   readonly configured: boolean;
   /** It could format the file, and the project leaves that to another tool or to none. */
