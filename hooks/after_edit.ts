@@ -8,11 +8,10 @@ import type { Review } from "../lib/edits/review.ts";
 import { isIgnored } from "../lib/git/git.ts";
 import type { Context } from "../lib/host/hook.ts";
 import { type Outcome, unchecked } from "../lib/host/outcome.ts";
-import { filePath } from "../lib/host/tool_call.ts";
+import { filePath, realFilePath } from "../lib/host/tool_call.ts";
 import { treeOf } from "../lib/project/project.ts";
-import { realPath } from "../lib/system/files.ts";
 import { memoized } from "../lib/system/memoized.ts";
-import { absolute, isAbsolute, shown } from "../lib/system/paths.ts";
+import { isAbsolute, shown } from "../lib/system/paths.ts";
 import { capped } from "../lib/system/text.ts";
 import { Unavailable } from "../lib/system/unavailable.ts";
 import type { Use } from "../lib/tools/tool.ts";
@@ -34,14 +33,12 @@ export interface Share {
   readonly outcomes: Outcome[];
 }
 
-const namedFile = memoized(async ({ event, cwd }: Context) => realPath(absolute(cwd, await filePath(event))));
-
 /** The real path of the edited file, if it is in the project and the hook's config selects it. */
 export async function editedFile(
   context: Context,
   hook: EditHook | "related-tests",
 ): Promise<string | undefined> {
-  const path = await namedFile(context);
+  const path = await realFilePath(context);
   const selection = { ...sectionOf(context.configs, hook), root: globRoot(path, context) };
   return treeOf(context.project, path) && isSelected(path, selection) ? path : undefined;
 }

@@ -1,4 +1,5 @@
 import { isEveryday } from "../lib/guard/everyday.ts";
+import { policyOf } from "../lib/guard/policy.ts";
 import type { Context } from "../lib/host/hook.ts";
 import type { Outcome } from "../lib/host/outcome.ts";
 import { shellCall } from "../lib/host/tool_call.ts";
@@ -12,10 +13,7 @@ export default async function bashGuard(context: Context): Promise<Outcome[]> {
 
 /** A rule of someone's own can be about any command, and the rule ids that config names are checked once. */
 function configNeedsRules({ configs, state }: Context): boolean {
-  const both = [configs.user, configs.project];
-  const ids = both.flatMap((config) =>
-    Object.keys({ ...config["bash-guard"]?.rules, ...config["file-guard"]?.rules })
-  );
-  return both.some((config) => config["bash-guard"]?.custom) ||
-    (ids.length > 0 && state.claim(["rule ids", ...ids]) !== "taken");
+  // The file guard's policy names the ids of both guards.
+  const { custom, named } = policyOf(configs, "file-guard");
+  return custom.length > 0 || (named.length > 0 && state.claim(["rule ids", ...named]) !== "taken");
 }

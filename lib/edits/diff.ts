@@ -1,4 +1,5 @@
 import { diffArrays } from "diff";
+import { linesOf } from "../system/text.ts";
 import { Unavailable } from "../system/unavailable.ts";
 
 /** Old lines `from` to `to` became new lines `start` to `end`. All count from 0, and ends are exclusive. */
@@ -14,11 +15,6 @@ export interface Patch {
   readonly from: number;
   readonly to: number;
   readonly text: string;
-}
-
-/** A text's lines, each with its ending. */
-export function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
 /** Where two lists of lines differ. */

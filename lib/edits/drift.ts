@@ -1,10 +1,11 @@
 // How much of a file's formatting is the change's business.
 import { mapLimited } from "../system/parallel.ts";
+import { linesOf } from "../system/text.ts";
 import { isNotebook } from "../tools/notebook.ts";
 import { format, formatLines, isFormatted } from "../tools/requests.ts";
 import type { Source, Use } from "../tools/tool.ts";
 import type { Change } from "./change.ts";
-import { changedLines, essenceOf, linesOf, type Patch, patched, patchesOf } from "./diff.ts";
+import { changedLines, essenceOf, type Patch, patched, patchesOf } from "./diff.ts";
 
 /** "whole" covers files that were formatted or are new; "lines" adds the changed lines of the others. */
 export type Drift = "whole" | "lines";

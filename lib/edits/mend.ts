@@ -1,8 +1,9 @@
+import { linesOf } from "../system/text.ts";
 import { isFormatted, lint } from "../tools/requests.ts";
 import type { Finding, Position, Source, Use } from "../tools/tool.ts";
 import type { Toolset } from "../tools/toolset.ts";
 import type { Change } from "./change.ts";
-import { linesOf, patched, patchesOf } from "./diff.ts";
+import { patched, patchesOf } from "./diff.ts";
 import { type Drift, driftOf } from "./drift.ts";
 import { newFindings } from "./review.ts";
 

@@ -1,12 +1,13 @@
 import { blobsOf } from "../git/git.ts";
 import { below } from "../system/paths.ts";
 import { replaceFile } from "../system/replace_file.ts";
+import { linesOf } from "../system/text.ts";
 import { attempt, reasonOf, Unavailable } from "../system/unavailable.ts";
 import { isNotebook, withCells } from "../tools/notebook.ts";
 import { lint } from "../tools/requests.ts";
 import type { Toolset } from "../tools/toolset.ts";
 import { type Change, textFrom } from "./change.ts";
-import { hunksOf, linesOf } from "./diff.ts";
+import { hunksOf } from "./diff.ts";
 import { mend } from "./mend.ts";
 
 /** A file that a tool call has just written. */

@@ -2,11 +2,11 @@
 import { statusOf } from "../git/git.ts";
 import { incomingOf, repositoryOf } from "../git/repository.ts";
 import type { Context } from "../host/hook.ts";
-import { filePath } from "../host/tool_call.ts";
+import { realFilePath } from "../host/tool_call.ts";
 import { type Project, treeOf } from "../project/project.ts";
 import { isSecret } from "../project/secrets.ts";
 import type { State } from "../store/state.ts";
-import { lstat, realPath, textOf } from "../system/files.ts";
+import { lstat, textOf } from "../system/files.ts";
 import { absolute, parentOf } from "../system/paths.ts";
 import { reasonOf } from "../system/unavailable.ts";
 import type { Candidate } from "./changes.ts";
@@ -91,8 +91,9 @@ export async function noteTurn(context: Context): Promise<void> {
 }
 
 /** Notes a file that Claude's own tools changed. */
-export async function noteEdit({ event, cwd, project, state }: Context): Promise<void> {
-  const path = realPath(absolute(cwd, await filePath(event)));
+export async function noteEdit(context: Context): Promise<void> {
+  const { event, project, state } = context;
+  const path = await realFilePath(context);
   const turn = state.get<string>(["turn id"]);
   const key = [`edited ${turn}`, path] as const;
   if (!turn || !treeOf(project, path) || state.get(key)) return;

@@ -1,7 +1,7 @@
 import type { Change } from "../edits/change.ts";
-import { hunksOf, linesOf } from "../edits/diff.ts";
+import { hunksOf } from "../edits/diff.ts";
 import { shown } from "../system/paths.ts";
-import { capped, counted } from "../system/text.ts";
+import { capped, counted, linesOf } from "../system/text.ts";
 import { isLintConfig } from "./turn.ts";
 
 const SUPPRESSION =

@@ -1,6 +1,10 @@
 // What a tool call acts on. The schemas take 2 ms to load and have nothing to add about a field that is text,
 // so they are loaded for any other call, and say what is wrong with it.
+import { realPath } from "../system/files.ts";
+import { memoized } from "../system/memoized.ts";
+import { absolute } from "../system/paths.ts";
 import { type Event, peek } from "./envelope.ts";
+import type { Context } from "./hook.ts";
 
 async function inputOf(event: Event, field: string, { optional = false } = {}): Promise<string> {
   const text = peek(event, "tool_name") && peek(event.tool_input, field);
@@ -17,3 +21,8 @@ export async function shellCall(event: Event): Promise<{ text: string; dialect: 
 export function filePath(event: Event): Promise<string> {
   return inputOf(event, event.tool_name === "NotebookEdit" ? "notebook_path" : "file_path");
 }
+
+/** The same as a real path. */
+export const realFilePath = memoized(async ({ event, cwd }: Context): Promise<string> =>
+  realPath(absolute(cwd, await filePath(event)))
+);

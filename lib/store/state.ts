@@ -73,7 +73,9 @@ function factsIn(folder = ""): State {
     },
     claim(key, value = true) {
       const name = nameOf(key);
-      if (read(name) === undefined && write(name, value, Deno.linkSync)) return "first";
+      if (read(name) !== undefined) return "taken";
+      if (write(name, value, Deno.linkSync)) return "first";
+      // Another hook came first after all, or what is there is corrupt.
       if (read(name) !== undefined) return "taken";
       return write(name, value, Deno.renameSync) ? "first" : "unwritable";
     },

@@ -14,6 +14,11 @@ export function oneLine(text: string, limit: number): string {
   return clipped(plain(text.slice(0, limit * 10)).replace(/\s+/g, " ").trim(), limit);
 }
 
+/** A text's lines, each with its ending. */
+export function linesOf(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
 /** The first `limit` items, and a count of the rest. */
 export function capped(items: readonly string[], limit = 15): string[] {
   return items.length <= limit ? [...items] : [...items.slice(0, limit), `and ${items.length - limit} more`];

@@ -1,6 +1,7 @@
 // A notebook is checked as one text: each cell is a marker line and, for a Python cell, its source.
 // Comparing, fixing and formatting then work as for any file.
 import { parseKeepingNumbers, stringifyLike } from "../system/json_layout.ts";
+import { linesOf } from "../system/text.ts";
 import { attempt, Unavailable } from "../system/unavailable.ts";
 
 const MARKER = "\ufdd0cell\n";
@@ -50,9 +51,7 @@ export function withCells(json: string, text: string): string {
   if (old.length !== sources.length) throw new Unavailable("A fix would have merged two cells");
   notebook.cells.forEach((cell, index) => {
     if (sources[index] === old[index]) return;
-    cell.source = Array.isArray(cell.source)
-      ? sources[index].match(/[^\n]*\n|[^\n]+/g) ?? []
-      : sources[index];
+    cell.source = Array.isArray(cell.source) ? linesOf(sources[index]) : sources[index];
   });
   return stringifyLike(notebook, json);
 }
