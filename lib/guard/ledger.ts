@@ -96,8 +96,10 @@ export function createLedger(): Ledger {
 
   /** Destroying what was just moved destroys what it was before. A glob there had nothing to match yet. */
   function movedHere(path: string): OnFile[] {
+    if (movedFrom.size === 0) return [];
+    const matches = glob(path);
     const sources = [...movedFrom].flatMap(([to, from]) => {
-      if (contains(path, to) || glob(path)(to)) return [from];
+      if (contains(path, to) || matches(to)) return [from];
       return contains(to, path)
         ? expandGlob(`${escaped(from)}/${below(to, path)}`, { cwd: "/", hidden: false }) ?? [from]
         : [];

@@ -51,10 +51,10 @@ export function comparable(path: string, os: Platform = PLATFORM): string {
 
 /** `path` as seen from `folder`: "" for the folder itself, undefined if it lies elsewhere. */
 export function below(folder: string, path: string, os: Platform = PLATFORM): string | undefined {
-  const prefix = folder.endsWith("/") ? folder : `${folder}/`;
-  return comparable(`${path}/`, os).startsWith(comparable(prefix, os))
-    ? path.slice(prefix.length)
-    : undefined;
+  // A command on thousands of files asks this for each pair, so it builds no string to find a no.
+  const base = folder.endsWith("/") ? folder.slice(0, -1) : folder;
+  const inside = (path[base.length] ?? "/") === "/" && comparable(path, os).startsWith(comparable(base, os));
+  return inside ? path.slice(base.length + 1) : undefined;
 }
 
 /** Whether `path` is `folder` or lies inside it. */
