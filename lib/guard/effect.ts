@@ -63,11 +63,27 @@ export type Effect =
     readonly kind: "clean";
     readonly takes: readonly ("untracked" | "ignored")[];
     readonly except: readonly string[];
+    /** The flags that decide what goes, in a form that `git clean -n` takes: `-d`, `-x`, `-X`, `-f`, `--exclude=…`. */
+    readonly flags: readonly string[];
+    /** False where `pathspecs` is only the "." that git assumes. */
+    readonly hasPathspecs: boolean;
   } & InRepository
   /** Deletes a branch, or with `to` moves it. */
   | { readonly kind: "drop-branch"; readonly branch: string; readonly to?: string } & InRepository
   | { readonly kind: "drop-worktree"; readonly name: string } & InRepository
   | { readonly kind: "push"; readonly how: "force" | "delete" }
+  /** A push with `--force-with-lease`. Without `remote` or `refspecs`, git's config decides. */
+  | {
+    readonly kind: "leased-push";
+    readonly cwd: string;
+    readonly remote?: string;
+    readonly refspecs: readonly string[];
+    /** One for each time the flag is given. Without `ref` it is for every ref. */
+    readonly leases: readonly { readonly ref?: string; readonly expected?: string }[];
+    readonly allBranches: boolean;
+    /** With `--force-if-includes`. */
+    readonly ifIncludes: boolean;
+  }
   /** With `file`, the database is that file. */
   | {
     readonly kind: "query";

@@ -3,6 +3,8 @@ import { words } from "../system/text.ts";
 /** A command line taken apart. Flags are named without dashes, several to a string: "r R recursive". */
 export interface Options {
   readonly operands: readonly string[];
+  /** Every flag, in the order in which they were given. */
+  readonly flags: readonly { readonly name: string; readonly long: boolean; readonly value?: string }[];
   /** How many of the operands came before `--`; undefined without one. */
   readonly beforeDashes?: number;
   /** A long flag also counts when it is abbreviated. */
@@ -51,6 +53,7 @@ export function optionsOf(args: readonly string[], { valued = "", leading = fals
     );
   return {
     operands,
+    flags,
     beforeDashes,
     has: (names) => named(names, { abbreviated: true }).length > 0,
     values: (names) => named(names, { abbreviated: false }).flatMap(({ value }) => value ?? []),

@@ -1,9 +1,9 @@
+import { checkTime } from "./deadline.ts";
 import { entriesOf, lstat } from "./files.ts";
+import { homeFolder } from "./folders.ts";
 import { memoized } from "./memoized.ts";
-import { below, comparable } from "./paths.ts";
+import { below, comparable, contains } from "./paths.ts";
 import { attempt } from "./unavailable.ts";
-
-const MAX_SEARCHED = 50_000;
 
 const configGlob = memoized((pattern: string) => glob(comparable(pattern), { braces: true }));
 
@@ -49,15 +49,25 @@ export function glob(
  * with no slash matches at any depth.
  */
 export function covered(path: string, { globs, root }: { globs: readonly string[]; root: string }): boolean {
-  return globs.some((pattern) => {
-    const rooted = /^(\/|[A-Z]:\/)/i.test(pattern);
+  const coveredBy = (pattern: string, rooted: boolean) => {
     const subject = rooted ? path : below(root, path);
     const trimmed = pattern.replace(/\/+$/, "");
-    const anchored = trimmed.includes("/") ? trimmed.replace(/^\.\//, "") : `**/${trimmed}`;
+    const anchored = trimmed.includes("/") ? trimmed.replace(rooted ? "" : /^\.?\//, "") : `**/${trimmed}`;
     const matches = (candidate: string) => configGlob(candidate)(comparable(subject!));
     return subject !== undefined && (matches(anchored) || matches(`${anchored}/**`));
-  });
+  };
+  // `/lib` and `/tmp` exist on most machines, so such a glob counts from the root as well.
+  return globs.some((pattern) =>
+    coveredBy(pattern, false) || (isAbsoluteGlob(pattern) && coveredBy(pattern, true))
+  );
 }
+
+/** A leading slash means the root, as in `.gitignore`, unless what comes before any wildcard exists on disk. */
+const isAbsoluteGlob = memoized((pattern: string): boolean => {
+  if (/^[A-Z]:\//i.test(pattern) || contains(homeFolder(), pattern)) return true;
+  const fixed = pattern.replace(/\/[^/]*[*?[{].*$|\/+$/s, "");
+  return fixed.startsWith("/") && lstat(fixed) !== undefined;
+});
 
 /** Whether globs cover a path or, with `deep`, anything inside it. */
 export function holdsCovered(
@@ -67,7 +77,8 @@ export function holdsCovered(
   const pending = [path];
   for (const next of pending) {
     if (covered(next, options)) return true;
-    if (!options.deep || !lstat(next)?.isDirectory || pending.length > MAX_SEARCHED) continue;
+    if (!options.deep || !lstat(next)?.isDirectory) continue;
+    checkTime();
     for (const { name } of entriesOf(next)) if (name !== "node_modules") pending.push(`${next}/${name}`);
   }
   return false;

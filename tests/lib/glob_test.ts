@@ -65,5 +65,14 @@ Deno.test("config globs count from the root, cover folders, and match at any dep
   assert.deepEqual(covers("src/**/*.{py,ts}"), ["src/a.py", "src/gen/b.ts"]);
   assert.deepEqual(covers("*.py"), ["src/a.py", "lib/src/c.py"]);
   assert.deepEqual(covers("gen/"), ["src/gen/b.ts"]);
-  assert.deepEqual(covers("/p/lib"), ["lib/src/c.py"]);
+  assert.deepEqual(covers("/src/"), ["src/a.py", "src/gen/b.ts"]);
+  assert.deepEqual(covers("/src/*.py"), ["src/a.py"]);
+  assert.deepEqual(covers("/lib"), ["lib/src/c.py"]);
+  assert.deepEqual(covers("/gen"), []);
+});
+
+test("a config glob that is the absolute path of something that exists means that path", (box) => {
+  box.write({ "data/a.csv": "" });
+  const covers = (glob) => covered(box.at("data/a.csv"), { globs: [glob], root: "/elsewhere" });
+  assert.deepEqual([box.at("data"), box.at("data/*.csv"), box.at("none")].map(covers), [true, true, false]);
 });

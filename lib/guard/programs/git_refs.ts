@@ -15,9 +15,29 @@ function push(git: Git): Effect[] {
     return [{ kind: "push", how: "delete" }];
   }
   const forced = has("f force mirror") || operands.some((ref) => ref[0] === "+");
-  return [
-    forced ? { kind: "push", how: "force" } : keeps(git, operands.slice(1).map((ref) => ref.split(":")[0])),
-  ];
+  if (forced) return [{ kind: "push", how: "force" }];
+  return [...leasedPush(git), keeps(git, operands.slice(1).map((ref) => ref.split(":")[0]))];
+}
+
+function leasedPush({ flags, has, values, operands, here }: Git): Effect[] {
+  const leases = flags.filter(({ name }) =>
+    name.length > "force-".length && "force-with-lease".startsWith(name)
+  )
+    .map(({ value }) => {
+      const [ref, expected] = value?.split(":") ?? [];
+      return { ref, expected };
+    });
+  if (leases.length === 0) return [];
+  const [remote = values("repo")[0], ...refspecs] = operands;
+  return [{
+    kind: "leased-push",
+    cwd: here.cwd,
+    remote,
+    refspecs,
+    leases,
+    allBranches: has("all branches"),
+    ifIncludes: has("force-if-includes"),
+  }];
 }
 
 function branch(git: Git): Effect[] {

@@ -92,12 +92,19 @@ function restore({ here, has, operands: pathspecs }: Git): Effect[] {
   return [{ kind: "discard", ...here, pathspecs, stagedToo: has("S staged") }];
 }
 
-function clean({ here, has, values, operands }: Git): Effect[] {
+function clean({ here, has, values, operands, flags: typed }: Git): Effect[] {
   if (has("n dry-run i interactive")) return [];
   const takes: ("untracked" | "ignored")[] = has("X") ? [] : ["untracked"];
   if (has("x X")) takes.push("ignored");
   const pathspecs = operands.length > 0 ? operands : ["."];
-  return [{ kind: "clean", ...here, pathspecs, takes, except: values("e exclude") }];
+  const except = values("e exclude");
+  // A second -f takes nested repositories too, and any pathspec implies -d.
+  const flags = [
+    ...typed.filter(({ name }) => "force".startsWith(name)).map(() => "-f"),
+    ...["d", "x", "X"].filter(has).map((letter) => `-${letter}`),
+    ...except.map((pattern) => `--exclude=${pattern}`),
+  ];
+  return [{ kind: "clean", ...here, pathspecs, takes, except, flags, hasPathspecs: operands.length > 0 }];
 }
 
 function rm({ here, has, operands: pathspecs }: Git): Effect[] {
