@@ -22,6 +22,8 @@ export interface Status {
   readonly ahead: number;
   readonly behind: number;
   readonly entries: readonly Entry[];
+  /** The folders that git could not open, relative to the root. Nothing in them is among the entries. */
+  readonly unreadable: readonly string[];
 }
 
 /** Runs git in `cwd`. Exit codes above `tolerate` mean that it gave no answer. */
@@ -30,8 +32,8 @@ export async function git(
   args: readonly string[],
   { input, tolerate = 0 }: { input?: string; tolerate?: number } = {},
 ): Promise<Result> {
-  // A partial clone would otherwise fetch the objects that it lacks.
-  const env = { GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0" };
+  // A partial clone would otherwise fetch the objects that it lacks. Some answers exist only as English sentences.
+  const env = { GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0", LANGUAGE: "en" };
   const result = await run(["git", "--no-optional-locks", ...args], { cwd, input, env });
   if (result.code > tolerate) throw failure(result);
   return result;
@@ -58,7 +60,8 @@ async function status(root: string, extra: readonly string[]): Promise<Status> {
   const args = ["status", "--porcelain=v2", "-z", "--branch", "-uall", "--no-renames", ...extra];
   const headers: Record<string, string> = {};
   const entries: Entry[] = [];
-  for (const record of (await git(root, args)).stdout.split("\0")) {
+  const { stdout, stderr } = await git(root, args);
+  for (const record of stdout.split("\0")) {
     const fields = record.split(" ");
     const from = (index: number) => fields.slice(index).join(" ");
     const [type, [staged, unstaged] = ""] = fields;
@@ -77,16 +80,63 @@ async function status(root: string, extra: readonly string[]): Promise<Status> {
     }
   }
   const [ahead = 0, behind = 0] = headers["branch.ab"]?.match(/\d+/g)?.map(Number) ?? [];
-  const named = (header: string) => (/^\((initial|detached)\)$/.test(header) ? undefined : header);
-  const [head, branch] = [named(headers["branch.oid"]), named(headers["branch.head"])];
+  const unlessPlaceholder = (
+    header: string,
+  ) => (/^\((initial|detached)\)$/.test(header) ? undefined : header);
   return {
-    head,
-    branch,
+    head: unlessPlaceholder(headers["branch.oid"]),
+    branch: unlessPlaceholder(headers["branch.head"]),
     upstream: headers["branch.ab"] && headers["branch.upstream"],
     ahead,
     behind,
     entries,
+    unreadable: Array.from(
+      stderr.matchAll(/could not open directory '(.*?)\/?': /gs),
+      ([, folder]) => folder,
+    ),
   };
+}
+
+/** What git prints in answer to a question; undefined if it has no answer. */
+export async function answerOf(
+  cwd: string,
+  args: readonly string[],
+  input?: string,
+): Promise<string | undefined> {
+  const { code, stdout } = await git(cwd, args, { input, tolerate: 128 });
+  return code === 0 ? stdout.trim() : undefined;
+}
+
+/** The id of the commit that a name stands for, if any. */
+export function commitOf(root: string, name: string): Promise<string | undefined> {
+  return answerOf(root, ["rev-parse", "-q", "--verify", "--end-of-options", `${name}^{commit}`]);
+}
+
+/** The paths that `git clean` with these arguments would remove, relative to `cwd`; undefined if git refuses them. */
+export async function cleanedBy(cwd: string, args: readonly string[]): Promise<string[] | undefined> {
+  const dryRun = ["-c", "core.quotePath=false", "clean", "--dry-run", ...args];
+  const { code, stdout } = await git(cwd, dryRun, { tolerate: 128 });
+  if (code !== 0) return undefined;
+  return Array.from(stdout.matchAll(/Would remove ([^\n]+)/g), ([, path]) => unquoted(path));
+}
+
+const ESCAPES: Readonly<Record<string, string>> = {
+  a: "\x07",
+  b: "\b",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  v: "\v",
+};
+
+/** A path without the quotes and escapes that git gives an unusual one. */
+function unquoted(path: string): string {
+  if (path[0] !== '"') return path;
+  return path.slice(1, -1).replace(
+    /\\([0-7]{3})|\\(.)/g,
+    (_, octal, letter) => (octal ? String.fromCharCode(parseInt(octal, 8)) : ESCAPES[letter] ?? letter),
+  );
 }
 
 /** The content of objects such as `HEAD:app.py`, in one call; undefined for those that are not files. */
