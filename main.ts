@@ -1,5 +1,5 @@
 import { MANIFEST } from "./hooks/manifest.ts";
-import { dispatch } from "./lib/host/dispatch.ts";
+import { dispatch } from "./lib/core/dispatch.ts";
 import { endChildren } from "./lib/system/children.ts";
 import { print } from "./lib/system/stdio.ts";
 import { reasonOf } from "./lib/system/unavailable.ts";

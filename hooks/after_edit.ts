@@ -6,15 +6,15 @@ import { readSource, textFrom } from "../lib/edits/change.ts";
 import { codesOf, findingLine } from "../lib/edits/report.ts";
 import type { Review } from "../lib/edits/review.ts";
 import { isIgnored } from "../lib/git/git.ts";
-import type { Context } from "../lib/host/hook.ts";
-import { type Outcome, unchecked } from "../lib/host/outcome.ts";
+import type { Context } from "../lib/core/hook.ts";
+import { type Outcome, unchecked } from "../lib/core/outcome.ts";
 import { filePath, realFilePath } from "../lib/host/tool_call.ts";
 import { treeOf } from "../lib/project/project.ts";
 import { memoized } from "../lib/system/memoized.ts";
 import { isAbsolute, shown } from "../lib/system/paths.ts";
 import { capped } from "../lib/system/text.ts";
 import { Unavailable } from "../lib/system/unavailable.ts";
-import type { Use } from "../lib/tools/tool.ts";
+import type { ResolvedTool } from "../lib/tools/tool.ts";
 import { isEmpty, isFlawless, only, type Toolset, toolsetOf } from "../lib/tools/toolset.ts";
 
 /** The tools that each hook answers for. eslint is too slow for every edit, and is left to the gates. */
@@ -66,7 +66,8 @@ const pipeline = memoized(async (context: Context): Promise<Map<EditHook, Share>
   if (!path) return shares;
 
   const all = await toolsetOf(path, context);
-  const ownerOf = ({ tool }: Use) => hooks.find((hook, index) => selected[index] && SERVES[hook](tool.name));
+  const ownerOf = ({ tool }: ResolvedTool) =>
+    hooks.find((hook, index) => selected[index] && SERVES[hook](tool.name));
   const toolsOf = (...owners: EditHook[]) => only(all, (use) => owners.includes(ownerOf(use)!));
   const owners = hooks.filter((hook) => !isEmpty(toolsOf(hook)));
   const writers = owners.filter((hook) => hook !== "ruff-check" && !isBroken(context.configs, hook));

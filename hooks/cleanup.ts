@@ -1,6 +1,6 @@
 import { sectionOf } from "../lib/config/config.ts";
-import type { Context } from "../lib/host/hook.ts";
-import { everyTime, type Outcome, unchecked } from "../lib/host/outcome.ts";
+import type { Context } from "../lib/core/hook.ts";
+import { everyTime, type Outcome, unchecked } from "../lib/core/outcome.ts";
 import { failure, run } from "../lib/system/process.ts";
 
 const SECONDS_EACH = 20;
@@ -10,7 +10,7 @@ export default async function cleanup({ state, configs }: Context): Promise<Outc
   state.erase();
   const outcomes: Outcome[] = [];
   for (const argv of sectionOf(configs, "cleanup").commands ?? []) {
-    const error = await run(argv, { cwd: configs.root, seconds: SECONDS_EACH, unruly: true })
+    const error = await run(argv, { cwd: configs.root, seconds: SECONDS_EACH, killOrphans: true })
       .then((result) => result.code !== 0 && failure(result), (error) => error);
     if (error) outcomes.push(everyTime(unchecked(argv.join(" "), error)));
   }

@@ -1,6 +1,6 @@
-import { stepsOf } from "../lib/guard/programs/programs.ts";
-import type { Context } from "../lib/host/hook.ts";
-import type { Outcome } from "../lib/host/outcome.ts";
+import { stepsOf } from "../lib/effects/programs/programs.ts";
+import type { Context } from "../lib/core/hook.ts";
+import type { Outcome } from "../lib/core/outcome.ts";
 import { shellCall } from "../lib/host/tool_call.ts";
 
 /** Refuses a commit that has new lint findings, drift, conflict markers, a secret or a failing test. */

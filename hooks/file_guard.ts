@@ -1,7 +1,7 @@
-import type { Context } from "../lib/host/hook.ts";
-import type { Outcome } from "../lib/host/outcome.ts";
+import type { Context } from "../lib/core/hook.ts";
+import type { Outcome } from "../lib/core/outcome.ts";
 import { filePath } from "../lib/host/tool_call.ts";
-import { isSecretOrLink } from "../lib/project/secrets.ts";
+import { isSecretOrLink } from "../lib/secrets/files.ts";
 import { absolute, isAbsolute } from "../lib/system/paths.ts";
 
 /** Keeps Claude's file tools away from secrets, protected paths and the hook settings. */

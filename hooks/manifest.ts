@@ -1,5 +1,5 @@
 // The one table of hooks. Dispatch, help, install, doctor, the example settings and the plugin all come from it.
-import type { Manifest } from "../lib/host/hook.ts";
+import type { Manifest } from "../lib/core/hook.ts";
 
 const SHELLS = "Bash|Monitor|PowerShell";
 const EDITS = "Edit|Write|NotebookEdit";

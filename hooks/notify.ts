@@ -1,8 +1,8 @@
 import { sectionOf } from "../lib/config/config.ts";
 import { DEFAULTS } from "../lib/config/defaults.ts";
 import { isWakeUp, notification, turnEnd } from "../lib/host/event.ts";
-import type { Context } from "../lib/host/hook.ts";
-import type { Outcome } from "../lib/host/outcome.ts";
+import type { Context } from "../lib/core/hook.ts";
+import type { Outcome } from "../lib/core/outcome.ts";
 import { sendAlert } from "../lib/notify/send.ts";
 
 /** Alerts the person when Claude needs them, and when a long turn ends. */

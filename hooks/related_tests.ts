@@ -1,8 +1,8 @@
 import { sectionOf } from "../lib/config/config.ts";
 import { DEFAULTS } from "../lib/config/defaults.ts";
 import { inspectRuns } from "../lib/gates/inspect.ts";
-import type { Context } from "../lib/host/hook.ts";
-import type { Outcome } from "../lib/host/outcome.ts";
+import type { Context } from "../lib/core/hook.ts";
+import type { Outcome } from "../lib/core/outcome.ts";
 import { treeOf } from "../lib/project/project.ts";
 import { suitesFor } from "../lib/suites/detect.ts";
 import { overran, runSuites } from "../lib/suites/suite.ts";

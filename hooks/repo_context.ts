@@ -1,8 +1,8 @@
 import { sectionOf } from "../lib/config/config.ts";
 import { type Entry, type Status, statusOf } from "../lib/git/git.ts";
 import { operationOf, repositoryOf } from "../lib/git/repository.ts";
-import type { Context } from "../lib/host/hook.ts";
-import type { Outcome } from "../lib/host/outcome.ts";
+import type { Context } from "../lib/core/hook.ts";
+import type { Outcome } from "../lib/core/outcome.ts";
 import { shown } from "../lib/system/paths.ts";
 import { run } from "../lib/system/process.ts";
 import { capped, clipped, oneLine, plain } from "../lib/system/text.ts";
@@ -59,7 +59,7 @@ function lineOf({ path, kind, staged, unstaged }: Entry): string {
 }
 
 async function outputOf(argv: readonly string[], cwd: string): Promise<string> {
-  const output = await run(argv, { cwd, seconds: COMMAND_SECONDS, unruly: true })
+  const output = await run(argv, { cwd, seconds: COMMAND_SECONDS, killOrphans: true })
     .then(
       ({ code, stdout, stderr }) => (code === 0 ? stdout : `exit ${code}: ${stderr || stdout}`),
       reasonOf,

@@ -1,11 +1,11 @@
 import { codesOf, driftLine, findingLine, toolCommand } from "../lib/edits/report.ts";
 import type { Review } from "../lib/edits/review.ts";
-import type { Context } from "../lib/host/hook.ts";
-import type { Outcome } from "../lib/host/outcome.ts";
+import type { Context } from "../lib/core/hook.ts";
+import type { Outcome } from "../lib/core/outcome.ts";
 import { shown } from "../lib/system/paths.ts";
 import { capped } from "../lib/system/text.ts";
 import { lint } from "../lib/tools/requests.ts";
-import type { Use } from "../lib/tools/tool.ts";
+import type { ResolvedTool } from "../lib/tools/tool.ts";
 import { shareOf } from "./after_edit.ts";
 
 /** Tells Claude of the findings and the drift that an edit introduced, and never writes. */
@@ -27,7 +27,7 @@ export default async function ruffCheck(context: Context): Promise<Outcome[]> {
 /** A bare `--fix` would also rewrite old code and remove an import whose use is still to come. */
 async function fixAdvice(
   { change, findings }: Review,
-  { ruff, cwd }: { ruff: Use; cwd: string },
+  { ruff, cwd }: { ruff: ResolvedTool; cwd: string },
 ): Promise<string> {
   const fixable = findings.filter(({ fix, kind, removable }) => fix && (kind !== "import" || removable));
   if (fixable.length === 0) return "";

@@ -1,5 +1,5 @@
-import type { Context } from "../lib/host/hook.ts";
-import type { Outcome } from "../lib/host/outcome.ts";
+import type { Context } from "../lib/core/hook.ts";
+import type { Outcome } from "../lib/core/outcome.ts";
 import { fixAndReport } from "./after_edit.ts";
 
 /** Applies ruff's safe fixes and formatting to what an edit introduced, and reports what is left. */

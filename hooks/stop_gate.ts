@@ -1,6 +1,6 @@
 import { changesSince, currentTurn, noteEdit, noteTurn } from "../lib/gates/turn.ts";
-import type { Context } from "../lib/host/hook.ts";
-import { type Outcome, unchecked } from "../lib/host/outcome.ts";
+import type { Context } from "../lib/core/hook.ts";
+import { type Outcome, unchecked } from "../lib/core/outcome.ts";
 import { Unavailable } from "../lib/system/unavailable.ts";
 
 /** Notes the start of a turn and Claude's edits, and at the end reports the problems that the turn caused. */

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { MANIFEST } from "../hooks/manifest.ts";
 import { CONFIG, DESCRIPTIONS } from "../lib/config/schema.ts";
 import { RULES } from "../lib/guard/rules/rules.ts";
-import { defaultHooks, entriesFor } from "../lib/settings/entries.ts";
+import { defaultHooks, entriesFor } from "../lib/agents/claude/entries.ts";
 import { ROOT } from "./workspace.ts";
 
 interface SchemaNode {

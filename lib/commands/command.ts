@@ -1,5 +1,5 @@
 import { type Configs, loadConfigs } from "../config/config.ts";
-import type { Manifest } from "../host/hook.ts";
+import type { Manifest } from "../core/hook.ts";
 import { type Project, projectAt } from "../project/project.ts";
 import { print } from "../system/stdio.ts";
 
@@ -13,7 +13,7 @@ export interface Request {
 }
 
 /** A command for people. It prints, and returns the exit code. */
-export type Command = (request: Request) => number | Promise<number>;
+export type CliCommand = (request: Request) => number | Promise<number>;
 
 /** The project that a command was typed in. */
 export function currentProject(): Project {

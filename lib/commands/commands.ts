@@ -1,8 +1,8 @@
 import { parseArgs } from "@std/cli/parse-args";
 import deno from "../../deno.json" with { type: "json" };
-import type { Manifest } from "../host/hook.ts";
+import type { Manifest } from "../core/hook.ts";
 import { print } from "../system/stdio.ts";
-import type { Command } from "./command.ts";
+import type { CliCommand } from "./command.ts";
 import { doctor } from "./doctor.ts";
 import { explain } from "./explain.ts";
 import { install, uninstall } from "./install.ts";
@@ -15,7 +15,7 @@ interface Entry {
   readonly summary: string;
   /** Each flag, with the name of its value if it takes one, and what it does. */
   readonly flags: Readonly<Record<string, string>>;
-  readonly run: Command;
+  readonly run: CliCommand;
 }
 
 const SCOPES = {

@@ -1,4 +1,4 @@
-import type { Effect } from "../guard/effect.ts";
+import type { Effect } from "../effects/effect.ts";
 import { examine } from "../guard/guard.ts";
 import { policyOf } from "../guard/policy.ts";
 import { RULES } from "../guard/rules/rules.ts";

@@ -2,17 +2,17 @@ import { basename } from "@std/path/posix";
 import type { HookName } from "../config/config.ts";
 import { isIgnored, listFiles } from "../git/git.ts";
 import { repositoryOf } from "../git/repository.ts";
-import { defaultHooks, entriesFor } from "../settings/entries.ts";
+import { defaultHooks, entriesFor } from "../agents/claude/entries.ts";
 import {
   enablesPlugin,
   installFor,
   readSettings,
-  type Scope,
   type SettingsFile,
   settingsOf,
   settingsPath,
-} from "../settings/files.ts";
-import { emptyContainers, ownHandlers, registered, unregistered } from "../settings/registration.ts";
+  type SettingsScope,
+} from "../agents/claude/settings.ts";
+import { emptyContainers, ownHandlers, registered, unregistered } from "../agents/claude/registration.ts";
 import { lastingState } from "../store/state.ts";
 import { lstat, readExactly, realPath, stat } from "../system/files.ts";
 import { below, parentOf, portable } from "../system/paths.ts";
@@ -97,7 +97,7 @@ export function uninstall(request: Request): number {
   return 0;
 }
 
-function targetOf({ has }: Request): { scope: Scope; file: SettingsFile; others: SettingsFile[] } {
+function targetOf({ has }: Request): { scope: SettingsScope; file: SettingsFile; others: SettingsFile[] } {
   if (has("project") && has("user")) throw new Error("Choose one of --project and --user");
   const scope = has("project") ? "project" : has("user") ? "user" : "local";
   const project = currentProject();

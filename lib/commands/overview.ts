@@ -3,7 +3,7 @@ import { checkSwitches } from "../doctor/setup.ts";
 import { auditStructure } from "../doctor/structure.ts";
 import { projectFiles } from "../project/files.ts";
 import type { Project } from "../project/project.ts";
-import { settingsOf } from "../settings/files.ts";
+import { settingsOf } from "../agents/claude/settings.ts";
 import { suitesFor } from "../suites/detect.ts";
 import { below } from "../system/paths.ts";
 import { describeService, survey } from "../tools/survey.ts";

@@ -3,7 +3,7 @@ import type { State } from "../store/state.ts";
 import { findUp, readExactly, stat } from "../system/files.ts";
 import { claudeFolder, homeFolder } from "../system/folders.ts";
 import { reasonOf } from "../system/unavailable.ts";
-import type { Parsed, Problem } from "./parse.ts";
+import type { ConfigMistake, Parsed } from "./parse.ts";
 import type { Config } from "./schema.ts";
 
 export type HookName = Exclude<keyof Config, "$schema">;
@@ -18,7 +18,7 @@ export interface Configs {
   readonly paths: readonly string[];
   /** The folder that globs count from. */
   readonly root: string;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly ConfigMistake[];
 }
 
 /** The paths of the two config files, whether or not they exist. */

@@ -4,14 +4,14 @@ import { reasonOf } from "../system/unavailable.ts";
 import { CONFIG, type Config } from "./schema.ts";
 
 /** Something wrong in a config file. Without `section`, it may concern any hook. */
-export interface Problem {
+export interface ConfigMistake {
   readonly section?: string;
   readonly message: string;
 }
 
 export interface Parsed {
   readonly config: Config;
-  readonly problems: readonly Problem[];
+  readonly problems: readonly ConfigMistake[];
 }
 
 /** Reads a config file's text. A key with a mistake is left out, and the others still count. */

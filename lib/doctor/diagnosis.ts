@@ -1,5 +1,5 @@
-import type { SettingsFile } from "../settings/files.ts";
-import { type JsonPath, nodeAt } from "../settings/splice.ts";
+import type { SettingsFile } from "../agents/claude/settings.ts";
+import { type JsonPath, nodeAt } from "../system/json_splice.ts";
 import { positionIn } from "../system/json.ts";
 
 /** One line of the doctor's report. Only a problem makes it fail. */

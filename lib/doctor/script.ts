@@ -1,9 +1,9 @@
 // Reads someone else's hook, and the scripts that it names. Nothing of it is run.
-import { stepsOf } from "../guard/programs/programs.ts";
+import { stepsOf } from "../effects/programs/programs.ts";
 import type { Project } from "../project/project.ts";
-import type { Registered } from "../settings/files.ts";
+import type { Registered } from "../agents/claude/settings.ts";
 import { isKnown } from "../shell/markers.ts";
-import { type Call, pathIn } from "../shell/scope.ts";
+import { type Call, shellPath } from "../shell/scope.ts";
 import { textOf } from "../system/files.ts";
 import { absolute, below } from "../system/paths.ts";
 import { commandLine } from "../system/text.ts";
@@ -18,7 +18,7 @@ const SHELLS = /^(sh|bash|zsh|dash|source|\.)$/;
 const SCRIPT_RUNNERS = /^(python|node|tsx|ts-node|bun|deno|uv|ruby|perl|php)$/;
 
 /** A script that a hook names. */
-export interface Script {
+export interface HookScript {
   /** As it was written, and where it is for a conversation that starts at the project's root. */
   readonly typed: string;
   readonly path: string;
@@ -30,7 +30,7 @@ export interface Script {
 
 /** The hook's command, or one of its scripts, without comments. */
 export interface Code {
-  readonly script?: Script;
+  readonly script?: HookScript;
   readonly text: string;
   /** Empty where it is not shell. */
   readonly calls: readonly Call[];
@@ -39,7 +39,7 @@ export interface Code {
 export interface Reading {
   readonly registered: Registered;
   readonly command: string;
-  readonly scripts: readonly Script[];
+  readonly scripts: readonly HookScript[];
   readonly code: readonly Code[];
   /** Whether `$CLAUDE_PROJECT_DIR` is split at a space. */
   readonly splits: boolean;
@@ -72,16 +72,16 @@ export function readHandler(registered: Registered, { root }: Project): Reading 
   const whole = execForm
     ? calls
     : callsOf(command.replace(/^/, `CLAUDE_PROJECT_DIR=${PROJECT_DIR.replace(" ", "_")}\n`));
-  const scripts = whole.flatMap((call): Script[] => {
+  const scripts = whole.flatMap((call): HookScript[] => {
     const word = SHELLS.test(call.program)
       ? !call.args.includes("-c") && call.args.find((arg) => arg[0] !== "-")
       : call.file;
     const interpreted = word !== call.file || SCRIPT_RUNNERS.test(call.parent?.program ?? "");
     if (
-      !word || !isKnown(pathIn(call.scope, word)) ||
+      !word || !isKnown(shellPath(call.scope, word)) ||
       !(interpreted ? /\/|\.(sh|py|[cm]?[jt]s|rb|pl)$/ : /\//).test(word)
     ) return [];
-    const seen = pathIn(call.scope, word).replace(PROJECT_DIR.replace(" ", "_"), PROJECT_DIR);
+    const seen = shellPath(call.scope, word).replace(PROJECT_DIR.replace(" ", "_"), PROJECT_DIR);
     const inside = below(ANY_CWD, seen) ?? below(PROJECT_DIR, seen);
     const path = inside === undefined ? seen : absolute(root, inside);
     return [{

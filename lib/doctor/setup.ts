@@ -1,5 +1,5 @@
 // Whatever keeps Tenter's own hooks from running, or makes them run twice.
-import type { Manifest } from "../host/hook.ts";
+import type { Manifest } from "../core/hook.ts";
 import type { Project } from "../project/project.ts";
 import {
   enablesPlugin,
@@ -7,8 +7,8 @@ import {
   readSettings,
   type SettingsFile,
   settingsPath,
-} from "../settings/files.ts";
-import type { Own } from "../settings/registration.ts";
+} from "../agents/claude/settings.ts";
+import type { Own } from "../agents/claude/registration.ts";
 import { entriesOf } from "../system/files.ts";
 import { run } from "../system/process.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";

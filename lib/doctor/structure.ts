@@ -1,6 +1,6 @@
 // Settings that the client drops, or that make it ignore the whole file. Observed on Claude Code 2.1.358.
-import { isObject, type SettingsFile } from "../settings/files.ts";
-import type { JsonPath } from "../settings/splice.ts";
+import { isObject, type SettingsFile } from "../agents/claude/settings.ts";
+import type { JsonPath } from "../system/json_splice.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";
 import { EVENTS, matcherMistake, meant } from "./names.ts";
 

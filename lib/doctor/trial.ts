@@ -1,8 +1,8 @@
 // Runs Tenter's registered handlers as the client would, on sample events in a scratch project.
 import type { HookName } from "../config/config.ts";
 import type { Project } from "../project/project.ts";
-import { installFor } from "../settings/files.ts";
-import type { Own } from "../settings/registration.ts";
+import { installFor } from "../agents/claude/settings.ts";
+import type { Own } from "../agents/claude/registration.ts";
 import { temporaryFolder } from "../system/children.ts";
 import { isAbsolute, parentOf, portable } from "../system/paths.ts";
 import { failure, run } from "../system/process.ts";

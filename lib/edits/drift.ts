@@ -3,7 +3,7 @@ import { mapLimited } from "../system/parallel.ts";
 import { linesOf } from "../system/text.ts";
 import { isNotebook } from "../tools/notebook.ts";
 import { format, formatLines, isFormatted } from "../tools/requests.ts";
-import type { Source, Use } from "../tools/tool.ts";
+import type { ResolvedTool, Source } from "../tools/tool.ts";
 import type { Change } from "./change.ts";
 import { changedLines, essenceOf, type Patch, patched, patchesOf } from "./diff.ts";
 
@@ -16,7 +16,7 @@ const MAX_UNTOUCHED_LINES = 3;
 /** The patches that put right the formatting which a change is answerable for. */
 export async function driftOf(
   { path, befores, after }: Change,
-  { use, drift }: { use: Use; drift: Drift },
+  { use, drift }: { use: ResolvedTool; drift: Drift },
 ): Promise<{ whole: boolean; patches: Patch[] }> {
   const source = { path, text: after };
   const wasFormatted = async (text: string) =>
@@ -62,7 +62,7 @@ function linesIn({ from, to }: Patch): number[] {
 /** Asks the formatter itself about each run of changed lines that it would touch. */
 function byRange(
   source: Source,
-  { use, changed, pieces }: { use: Use; changed: ReadonlySet<number>; pieces: readonly Patch[] },
+  { use, changed, pieces }: { use: ResolvedTool; changed: ReadonlySet<number>; pieces: readonly Patch[] },
 ): Promise<Patch[][]> {
   const drifted = new Set(pieces.flatMap(linesIn));
   const runs: number[][] = [];

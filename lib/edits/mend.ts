@@ -1,6 +1,6 @@
 import { linesOf } from "../system/text.ts";
 import { isFormatted, lint } from "../tools/requests.ts";
-import type { Finding, Position, Source, Use } from "../tools/tool.ts";
+import type { Finding, Position, ResolvedTool, Source } from "../tools/tool.ts";
 import type { Toolset } from "../tools/toolset.ts";
 import type { Change } from "./change.ts";
 import { patched, patchesOf } from "./diff.ts";
@@ -52,7 +52,7 @@ function fixableOf(findings: readonly Finding[], { created }: { created: boolean
 /** Two safe deletions can empty a block. Then one fix is tried alone, and a text that does not parse is dropped. */
 async function fixed(
   source: Source,
-  { use, fixable, formatter }: { use: Use; fixable: readonly Finding[]; formatter?: Use },
+  { use, fixable, formatter }: { use: ResolvedTool; fixable: readonly Finding[]; formatter?: ResolvedTool },
 ): Promise<string> {
   for (const findings of [fixable, fixable.slice(0, 1)]) {
     const text = use.tool.fix
@@ -93,7 +93,7 @@ function withEdits(text: string, findings: readonly Finding[]): string {
 /** Lets the tool fix whole rules. Where a rule has old findings too, only the lines of the new ones are taken. */
 async function fixedByTool(
   source: Source,
-  { use, findings }: { use: Use; findings: readonly Finding[] },
+  { use, findings }: { use: ResolvedTool; findings: readonly Finding[] },
 ): Promise<string> {
   const codes = [...new Set(findings.map(({ code }) => code))];
   const text = await use.tool.fix!(source, { use, codes });

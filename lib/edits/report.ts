@@ -4,7 +4,7 @@ import { parentOf, shown } from "../system/paths.ts";
 import { which } from "../system/programs.ts";
 import { capped, commandLine, oneLine } from "../system/text.ts";
 import { lineLabel } from "../tools/notebook.ts";
-import type { Finding, Use } from "../tools/tool.ts";
+import type { Finding, ResolvedTool } from "../tools/tool.ts";
 import type { Change } from "./change.ts";
 import type { Patch } from "./diff.ts";
 import type { Review } from "./review.ts";
@@ -18,7 +18,7 @@ export function findingLine(finding: Finding, { change, cwd }: { change: Change;
 
 /** A command that runs a tool on a file from `cwd`. */
 export function toolCommand(
-  use: Use,
+  use: ResolvedTool,
   { args, path, cwd }: { args: readonly string[]; path: string; cwd: string },
 ): string {
   const { name } = use.tool;

@@ -1,5 +1,5 @@
 import { format, lint } from "../tools/requests.ts";
-import type { Finding, Use } from "../tools/tool.ts";
+import type { Finding, ResolvedTool } from "../tools/tool.ts";
 import type { Toolset } from "../tools/toolset.ts";
 import type { Change } from "./change.ts";
 import type { Patch } from "./diff.ts";
@@ -12,13 +12,17 @@ export interface Review {
   readonly findings: readonly Finding[];
   /** A syntax error that the file already had. */
   readonly oldSyntax?: Finding;
-  readonly drift?: { readonly use: Use; readonly whole: boolean; readonly patches: readonly Patch[] };
+  readonly drift?: {
+    readonly use: ResolvedTool;
+    readonly whole: boolean;
+    readonly patches: readonly Patch[];
+  };
   /** The tools that could not do their part. The file is then not known to be clean. */
-  readonly unavailable: readonly { readonly use: Use; readonly error: unknown }[];
+  readonly unavailable: readonly { readonly use: ResolvedTool; readonly error: unknown }[];
 }
 
 /** A linter's findings that are new against every earlier version. */
-export async function newFindings({ path, befores, after }: Change, use: Use): Promise<Finding[]> {
+export async function newFindings({ path, befores, after }: Change, use: ResolvedTool): Promise<Finding[]> {
   const lintBefores = () =>
     befores.map(async (text) => ({ text, findings: await lint(use, { path, text }) }));
   if (use.tool.slowToStart) befores.forEach((text) => lint(use, { path, text }));
@@ -36,8 +40,8 @@ export async function review(
   { linters, formatter, drift }: Toolset & { drift: Drift },
 ): Promise<Review> {
   const source = { path: change.path, text: change.after };
-  const unavailable: { use: Use; error: unknown }[] = [];
-  const orNothing = <T>(use: Use, work: Promise<T>) =>
+  const unavailable: { use: ResolvedTool; error: unknown }[] = [];
+  const orNothing = <T>(use: ResolvedTool, work: Promise<T>) =>
     work.catch((error) => void unavailable.push({ use, error }));
   const [patches, ...linted] = await Promise.all([
     formatter && orNothing(formatter, driftOf(change, { use: formatter, drift })),
@@ -60,7 +64,7 @@ export async function review(
 }
 
 /** Where no linter serves a file, its formatter is what tells that a change broke it. */
-async function newSyntaxError({ path, befores, after }: Change, use: Use): Promise<Finding[]> {
+async function newSyntaxError({ path, befores, after }: Change, use: ResolvedTool): Promise<Finding[]> {
   const result = await format(use, { path, text: after });
   if (typeof result === "string") return [];
   const earlier = await Promise.all(befores.map((text) => format(use, { path, text })));

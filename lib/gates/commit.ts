@@ -2,9 +2,9 @@
 import { extname } from "@std/path/posix";
 import { listFiles, statusOf } from "../git/git.ts";
 import { type Repository, repositoryOf } from "../git/repository.ts";
-import type { Effect, EffectOf, Step } from "../guard/effect.ts";
-import { resolved } from "../guard/places.ts";
-import { coveredBy } from "../guard/unsaved.ts";
+import type { Effect, EffectOf, Step } from "../effects/effect.ts";
+import { resolved } from "../effects/places.ts";
+import { coveredBy } from "../effects/pathspecs.ts";
 import { isKnown, REMOTE } from "../shell/markers.ts";
 import { lstat } from "../system/files.ts";
 import { absolute, contains } from "../system/paths.ts";

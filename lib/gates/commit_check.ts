@@ -1,12 +1,12 @@
 import { isBroken, loadConfigs } from "../config/config.ts";
 import { isIgnored, statusOf } from "../git/git.ts";
 import { incomingOf } from "../git/repository.ts";
-import type { Step } from "../guard/effect.ts";
-import { named, placeOf } from "../guard/places.ts";
-import type { Context } from "../host/hook.ts";
-import { everyTime, type Outcome, unchecked } from "../host/outcome.ts";
+import type { Step } from "../effects/effect.ts";
+import { named, placeOf } from "../effects/places.ts";
+import type { Context } from "../core/hook.ts";
+import { everyTime, type Outcome, unchecked } from "../core/outcome.ts";
 import { projectAt, treeOf } from "../project/project.ts";
-import { holdsPrivateKey, isSecret } from "../project/secrets.ts";
+import { holdsPrivateKey, isSecret } from "../secrets/files.ts";
 import { isKnown } from "../shell/markers.ts";
 import { digest } from "../store/state.ts";
 import { stat } from "../system/files.ts";
@@ -45,7 +45,7 @@ async function checkCommit(commit: Commit, outer: Context): Promise<Outcome[]> {
     // A repository that the command makes for an experiment is not the project's business.
     if (!commit.last.fresh || placeOf(cwd, outer.project) === "temporary") return [];
     return [
-      refused([onItsOwn("creates the repository")], { context: outer, rule: "pending", identity: cwd }),
+      recordRefusal([onItsOwn("creates the repository")], { context: outer, rule: "pending", identity: cwd }),
     ];
   }
   const { root } = repository;
@@ -61,7 +61,11 @@ async function checkCommit(commit: Commit, outer: Context): Promise<Outcome[]> {
       : `writes ${named(path, context.cwd)}`;
     if (checked) {
       return [
-        refused([onItsOwn(reason)], { context, rule: "pending", identity: JSON.stringify(commit.effects) }),
+        recordRefusal([onItsOwn(reason)], {
+          context,
+          rule: "pending",
+          identity: JSON.stringify(commit.effects),
+        }),
       ];
     }
   }
@@ -94,7 +98,7 @@ async function checkCommit(commit: Commit, outer: Context): Promise<Outcome[]> {
       ...problemLines(problems),
       `${NOTHING_RAN} Fix this, then run it again.`,
     ];
-    return [refused(lines, { context, rule: rulesOf(problems), identity }), ...notes];
+    return [recordRefusal(lines, { context, rule: rulesOf(problems), identity }), ...notes];
   }
   // Tests see the working tree, so any other code in it than the commit's leaves them short of an answer.
   const fromDisk = new Set(contents.flatMap(({ path, blob }) => (blob ? [] : path)));
@@ -138,7 +142,7 @@ function secretsIn({ changed, unreadable }: Changes, cwd: string): Problem[] {
 }
 
 /** A commit that is tried again unchanged goes to the person, who may want a red commit. */
-function refused(
+function recordRefusal(
   lines: string[],
   { context, rule, identity }: { context: Context; rule: string; identity: string },
 ): Outcome {

@@ -1,9 +1,9 @@
 // The commit gate's tests and checks. What config demands is enforced; what was only detected locks nobody out.
 import { sectionOf } from "../config/config.ts";
 import { DEFAULTS } from "../config/defaults.ts";
-import type { Context } from "../host/hook.ts";
+import type { Context } from "../core/hook.ts";
 import { suitesFor } from "../suites/detect.ts";
-import { configured, overran, runSuites, type Verdict } from "../suites/suite.ts";
+import { configured, overran, runSuites, type SuiteResult } from "../suites/suite.ts";
 import { reasonOf } from "../system/unavailable.ts";
 import { type Inspection, inspectRuns, labelOf } from "./inspect.ts";
 
@@ -59,7 +59,7 @@ async function runDetected(
     seconds: number;
     related: boolean;
   },
-): Promise<{ verdicts: Verdict[]; notes: Inspection["unchecked"] }> {
+): Promise<{ verdicts: SuiteResult[]; notes: Inspection["unchecked"] }> {
   const known = state.get(["suite overran", root]) !== undefined;
   const whole = related || known
     ? []

@@ -5,9 +5,9 @@ import type { Change } from "../edits/change.ts";
 import { identityOf } from "../edits/introduced.ts";
 import { driftLine, findingLine } from "../edits/report.ts";
 import { review } from "../edits/review.ts";
-import type { Context } from "../host/hook.ts";
-import { type Outcome, unchecked } from "../host/outcome.ts";
-import type { Verdict } from "../suites/suite.ts";
+import type { Context } from "../core/hook.ts";
+import { type Outcome, unchecked } from "../core/outcome.ts";
+import type { SuiteResult } from "../suites/suite.ts";
 import { listed, shown } from "../system/paths.ts";
 import { capped } from "../system/text.ts";
 import { reasonOf, Unavailable } from "../system/unavailable.ts";
@@ -107,12 +107,12 @@ function conflictLine({ befores, after }: Change): number | undefined {
 }
 
 /** A suite's name in a message: "pytest in backend". */
-export function labelOf({ suite }: Verdict, root: string): string {
+export function labelOf({ suite }: SuiteResult, root: string): string {
   return suite.folder === root ? suite.name : `${suite.name} in ${shown(suite.folder, root)}`;
 }
 
 /** The failures among test runs, and the runs that gave no answer. */
-export function inspectRuns(verdicts: readonly Verdict[], root: string): Inspection {
+export function inspectRuns(verdicts: readonly SuiteResult[], root: string): Inspection {
   return {
     problems: verdicts.flatMap((verdict) => {
       if (verdict.kind !== "failed") return [];

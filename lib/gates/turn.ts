@@ -1,10 +1,10 @@
 // What the working tree was when a turn began, and which files have changed since.
 import { statusOf } from "../git/git.ts";
 import { incomingOf, repositoryOf } from "../git/repository.ts";
-import type { Context } from "../host/hook.ts";
+import type { Context } from "../core/hook.ts";
 import { realFilePath } from "../host/tool_call.ts";
 import { type Project, treeOf } from "../project/project.ts";
-import { isSecret } from "../project/secrets.ts";
+import { isSecret } from "../secrets/files.ts";
 import type { State } from "../store/state.ts";
 import { lstat, textOf } from "../system/files.ts";
 import { absolute, parentOf } from "../system/paths.ts";

@@ -1,8 +1,8 @@
 import { sectionOf } from "../config/config.ts";
 import { DEFAULTS } from "../config/defaults.ts";
 import type { Change } from "../edits/change.ts";
-import type { Context } from "../host/hook.ts";
-import { unchecked } from "../host/outcome.ts";
+import type { Context } from "../core/hook.ts";
+import { unchecked } from "../core/outcome.ts";
 import { suitesFor } from "../suites/detect.ts";
 import { configured, runSuites } from "../suites/suite.ts";
 import { shown } from "../system/paths.ts";

@@ -1,6 +1,6 @@
 import { turnEnd } from "../host/event.ts";
-import type { Context } from "../host/hook.ts";
-import type { Outcome } from "../host/outcome.ts";
+import type { Context } from "../core/hook.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { listed } from "../system/paths.ts";
 import { capped } from "../system/text.ts";
 import { type Problem, problemLines, rulesOf } from "./inspect.ts";

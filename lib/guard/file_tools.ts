@@ -1,12 +1,12 @@
 import { sectionOf } from "../config/config.ts";
 import { globRoot, isSelected } from "../config/selection.ts";
-import type { Context } from "../host/hook.ts";
-import type { Outcome } from "../host/outcome.ts";
+import type { Context } from "../core/hook.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { filePath } from "../host/tool_call.ts";
-import { secretsMatching } from "../project/secrets.ts";
+import { secretsMatching } from "../secrets/files.ts";
 import { withHome } from "../system/folders.ts";
 import { absolute } from "../system/paths.ts";
-import type { OnFile } from "./effect.ts";
+import type { OnFile } from "../effects/effect.ts";
 import { judge, refusal } from "./judge.ts";
 import { noteOrigins } from "./origins.ts";
 import { policyOf } from "./policy.ts";

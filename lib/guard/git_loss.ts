@@ -2,17 +2,18 @@
 import { basename } from "@std/path/posix";
 import { git } from "../git/git.ts";
 import { branchOf, repositoryOf, worktreesOf } from "../git/repository.ts";
-import { isEnvFile } from "../project/secrets.ts";
+import { isEnvFile } from "../secrets/files.ts";
 import { isKnown, REMOTE } from "../shell/markers.ts";
 import { stat } from "../system/files.ts";
 import { glob } from "../system/glob.ts";
 import { absolute, below } from "../system/paths.ts";
 import { counted } from "../system/text.ts";
-import type { EffectOf } from "./effect.ts";
+import type { EffectOf } from "../effects/effect.ts";
 import { originOf } from "./origins.ts";
-import { named, placeOf, resolved } from "./places.ts";
+import { named, placeOf, resolved } from "../effects/places.ts";
 import type { Loss, World } from "./rule.ts";
-import { coveredBy, describeUnsaved, hasContent, unsavedIn } from "./unsaved.ts";
+import { coveredBy } from "../effects/pathspecs.ts";
+import { describeUnsaved, hasContent, unsavedIn } from "./unsaved.ts";
 
 /** Judges an effect in its repository. One that is temporary or just made holds nothing to lose. */
 async function inRepository(

@@ -1,11 +1,11 @@
 import type { Configs } from "../config/config.ts";
-import type { Context } from "../host/hook.ts";
-import { configProblem, type Outcome } from "../host/outcome.ts";
-import type { Effect, Step } from "./effect.ts";
-import { type Finding, judge, refusal } from "./judge.ts";
+import type { Context } from "../core/hook.ts";
+import { configProblem, type Outcome } from "../core/outcome.ts";
+import type { Effect, Step } from "../effects/effect.ts";
+import { judge, refusal, type Violation } from "./judge.ts";
 import { noteOrigins } from "./origins.ts";
 import { policyOf } from "./policy.ts";
-import { type Command, stepsOf } from "./programs/programs.ts";
+import { type ShellCommand, stepsOf } from "../effects/programs/programs.ts";
 import type { World } from "./rule.ts";
 import { RULES } from "./rules/rules.ts";
 
@@ -13,16 +13,16 @@ type Surroundings = Omit<World, "policy" | "earlier">;
 
 /** Reads a shell command and judges it. */
 export async function examine(
-  command: Command,
+  command: ShellCommand,
   surroundings: Surroundings,
-): Promise<{ steps: Step[]; findings: Finding[] }> {
+): Promise<{ steps: Step[]; findings: Violation[] }> {
   const steps = stepsOf(command);
   const policy = policyOf(surroundings.configs, "bash-guard");
   return { steps, findings: await judge(steps, { ...surroundings, rules: RULES, policy }) };
 }
 
 /** The guard's answer to a shell command. What it lets through is noted as Claude's own work. */
-export async function guardCommand(command: Command, context: Context): Promise<Outcome[]> {
+export async function guardCommand(command: ShellCommand, context: Context): Promise<Outcome[]> {
   const { steps, findings: [worst] } = await examine(command, context);
   if (worst?.verdict !== "deny") await remember(steps.flatMap(({ effects }) => effects), context);
   const chained = new Set(steps.filter(({ call }) => !call.writers).map(({ call }) => call.text)).size > 1;

@@ -1,10 +1,10 @@
-import type { Outcome } from "../host/outcome.ts";
+import type { Outcome } from "../core/outcome.ts";
 import { readable } from "../shell/markers.ts";
 import type { Call } from "../shell/scope.ts";
 import { checkTime } from "../system/deadline.ts";
 import { memoized } from "../system/memoized.ts";
 import { commandLine, oneLine } from "../system/text.ts";
-import type { Effect } from "./effect.ts";
+import type { Effect } from "../effects/effect.ts";
 import { isFor, matchesPattern } from "./patterns.ts";
 import { matchesOwnRule, STRICTNESS } from "./policy.ts";
 import type { Loss, Rule, World } from "./rule.ts";
@@ -13,7 +13,7 @@ const MAX_FINDINGS = 20;
 const MAX_REFUSAL = 400;
 
 /** A rule that matched. */
-export interface Finding {
+export interface Violation {
   readonly rule: string;
   readonly verdict: "deny" | "ask";
   readonly what: string;
@@ -31,10 +31,10 @@ export interface Judged {
 export async function judge(
   steps: readonly Judged[],
   { rules, ...surroundings }: Omit<World, "earlier"> & { rules: readonly Rule[] },
-): Promise<Finding[]> {
+): Promise<Violation[]> {
   const earlier: Effect[] = [];
   const usual = { ...surroundings, earlier };
-  const findings: Finding[] = [];
+  const findings: Violation[] = [];
   const add = (
     rule: Pick<Rule, "id" | "verdict"> & { instead?: string; personal?: boolean },
     what: Loss,
@@ -42,7 +42,7 @@ export async function judge(
   ) => {
     const verdict = what && usual.policy.verdictOf(rule, call);
     if (!verdict || verdict === "off" || (findings.length >= MAX_FINDINGS && verdict === "ask")) return;
-    const isSame = (other: Finding) =>
+    const isSame = (other: Violation) =>
       other.rule === rule.id && other.what === what && other.call?.text === call?.text;
     if (!findings.some(isSame)) findings.push({ rule: rule.id, verdict, what, instead: rule.instead, call });
   };
@@ -82,7 +82,7 @@ export async function judge(
 
 /** The refusal for a finding: the rule, the part of the command, what would be lost, and a safer way. */
 export function refusal(
-  { rule, verdict, what, instead, call }: Finding,
+  { rule, verdict, what, instead, call }: Violation,
   { chained }: { chained: boolean },
 ): Outcome {
   const part = call ? `\`${oneLine(readable(call.text), 80)}\`: ` : "";

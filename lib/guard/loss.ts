@@ -10,10 +10,10 @@ import { lstat } from "../system/files.ts";
 import { covered } from "../system/glob.ts";
 import { below, contains, parentOf } from "../system/paths.ts";
 import { checkTime } from "../system/deadline.ts";
-import type { EffectOf } from "./effect.ts";
+import type { EffectOf } from "../effects/effect.ts";
 import { fingerprint, originOf, park, parkedAt } from "./origins.ts";
-import { named, type Place, placeOf, resolved } from "./places.ts";
-import { isCache, isOutput, isRegenerable } from "./regenerable.ts";
+import { named, type Place, placeOf, resolved } from "../effects/places.ts";
+import { isCache, isOutput, isRegenerable } from "../project/regenerable.ts";
 import type { World } from "./rule.ts";
 import { describeUnsaved, hasContent, isExpendable, type Unsaved, unsavedIn } from "./unsaved.ts";
 

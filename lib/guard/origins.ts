@@ -6,8 +6,8 @@ import { entriesOf, lstat, textOf } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute, below, contains, parentOf } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
-import type { Effect } from "./effect.ts";
-import { placeOf, resolved } from "./places.ts";
+import type { Effect } from "../effects/effect.ts";
+import { placeOf, resolved } from "../effects/places.ts";
 import type { World } from "./rule.ts";
 
 const MAX_ORIGINS = 200;

@@ -2,7 +2,7 @@
 // a regular expression for the next operand, `...` skips any operands, `-f|--force` must be among the flags, and
 // `!--keep` must not.
 import type { Call } from "../shell/scope.ts";
-import { isRehearsal } from "./options.ts";
+import { isDryRunOrHelp } from "../shell/options.ts";
 
 const fits = (word: string, arg: string) => new RegExp(`^(?:${word})$`).test(arg);
 
@@ -36,5 +36,5 @@ export function matchesPattern(pattern: string, { args }: Call): boolean {
     }
     return false;
   };
-  return flagsFit && from(0, 0) && !isRehearsal(args) && args.at(-1) !== "help";
+  return flagsFit && from(0, 0) && !isDryRunOrHelp(args) && args.at(-1) !== "help";
 }

@@ -3,7 +3,7 @@ import { type Configs, isBroken, type Section } from "../config/config.ts";
 import { type Call, lineOf, programName } from "../shell/scope.ts";
 import { withHome } from "../system/folders.ts";
 import { words } from "../system/text.ts";
-import { optionsOf } from "./options.ts";
+import { optionsOf } from "../shell/options.ts";
 
 export type Verdict = "deny" | "ask" | "off";
 

@@ -2,7 +2,7 @@ import type { Configs } from "../config/config.ts";
 import type { Project } from "../project/project.ts";
 import type { Call } from "../shell/scope.ts";
 import type { State } from "../store/state.ts";
-import type { Effect, EffectOf } from "./effect.ts";
+import type { Effect, EffectOf } from "../effects/effect.ts";
 import type { Policy } from "./policy.ts";
 
 /** What a rule may look at. */

@@ -1,43 +1,18 @@
 // The work in a repository that exists nowhere else.
+import { coveredBy } from "../effects/pathspecs.ts";
 import { globRoot } from "../config/selection.ts";
 import { type Entry, fullStatusOf } from "../git/git.ts";
-import { repositoryOf } from "../git/repository.ts";
-import { isKnown } from "../shell/markers.ts";
 import { entriesOf, lstat } from "../system/files.ts";
-import { covered, glob } from "../system/glob.ts";
+import { covered } from "../system/glob.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute, contains } from "../system/paths.ts";
 import { counted } from "../system/text.ts";
-import { named, resolved } from "./places.ts";
-import { isRegenerable } from "./regenerable.ts";
+import { named, resolved } from "../effects/places.ts";
+import { isRegenerable } from "../project/regenerable.ts";
 import type { World } from "./rule.ts";
 
 /** A status entry whose `path` is absolute. */
 export type Unsaved = Entry;
-
-/** A test for the absolute paths that pathspecs cover. None, or an unknown one, covers everything. */
-export function coveredBy(
-  { cwd, pathspecs }: { cwd: string; pathspecs: readonly string[] },
-): (path: string) => boolean {
-  const base = resolved(cwd);
-  const specs = pathspecs.map((spec) => {
-    const [, magic = "", pattern] = /^(:\(.*?\)|:[/!^]*)?(.*)$/s.exec(spec)!;
-    const full = absolute(/^:.?\/|top/.test(magic) ? repositoryOf(base)?.root ?? base : base, pattern || ".");
-    const matches = /[*?[]/.test(pattern) ? glob(full, { acrossFolders: true }) : () => false;
-    const real = resolved(full, { follow: false });
-    return {
-      excludes: /[!^]|exclude/.test(magic),
-      covers: (path: string) => !isKnown(spec) || contains(real, path) || matches(path),
-    };
-  });
-  const [wanted, excluded] = [
-    specs.filter(({ excludes }) => !excludes),
-    specs.filter(({ excludes }) => excludes),
-  ];
-  return (path) =>
-    (wanted.length === 0 || wanted.some(({ covers }) => covers(path))) &&
-    !excluded.some(({ covers }) => covers(path));
-}
 
 // A command with thousands of targets asks the same question for each.
 const answers = memoized((world: World) =>

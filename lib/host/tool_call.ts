@@ -4,7 +4,7 @@ import { realPath } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute } from "../system/paths.ts";
 import { type Event, peek } from "./envelope.ts";
-import type { Context } from "./hook.ts";
+import type { Context } from "../core/hook.ts";
 
 async function inputOf(event: Event, field: string, { optional = false } = {}): Promise<string> {
   const text = peek(event, "tool_name") && peek(event.tool_input, field);

@@ -1,7 +1,7 @@
 // The commands that change the shell's own state, or whose success decides what runs next.
 import { homeFolder } from "../system/folders.ts";
 import { isKnown, UNKNOWN } from "./markers.ts";
-import { bound, type Call, pathIn, type Scope, valuesOf } from "./scope.ts";
+import { bound, type Call, type Scope, shellPath, valuesOf } from "./scope.ts";
 
 /** The states after a command, by how it ended. With `certain`, an empty side cannot happen at all. */
 export interface Flow {
@@ -26,7 +26,7 @@ export function eitherWay(scope: Scope): Flow {
 }
 
 function enter({ scope }: Call, { word, look }: { word: string; look: Look }): Flow {
-  const moved = bound({ ...scope, cwd: pathIn(scope, word) }, "OLDPWD", [scope.cwd]);
+  const moved = bound({ ...scope, cwd: shellPath(scope, word) }, "OLDPWD", [scope.cwd]);
   // A folder that is not there may be made by a program that Tenter knows nothing of, so both ends count.
   const sure = !isKnown(moved.cwd) || scope.elsewhere || look(scope, word) === "folder";
   return { ok: [moved], failed: sure ? [] : [scope] };

@@ -94,7 +94,7 @@ export function valuesOf(scope: Scope, name: string): readonly string[] {
 }
 
 /** The absolute path that a word names, as the shell that runs it sees it. */
-export function pathIn(scope: Scope, word: string): string {
+export function shellPath(scope: Scope, word: string): string {
   if (!isKnown(word[0] ?? "")) return word;
   // Resolving `..` would cancel an unknown folder.
   const path = `${word[0] === "/" ? "" : scope.cwd}/${word}`;
@@ -103,8 +103,8 @@ export function pathIn(scope: Scope, word: string): string {
 }
 
 /** The same path as this machine sees it. */
-export function pathOf(scope: Scope, word: string): string {
-  const path = pathIn(scope, word);
+export function hostPath(scope: Scope, word: string): string {
+  const path = shellPath(scope, word);
   if (!scope.elsewhere || !isKnown(path[0])) return path;
   const mount = scope.elsewhere.mounts.find(({ inside }) => contains(inside, path) || contains(path, inside));
   return mount ? absolute(mount.outside, below(mount.inside, path) ?? "") : scope.elsewhere.disk + path;

@@ -2,7 +2,7 @@ import { entriesOf, stat, textOf } from "../system/files.ts";
 import { stateFolder } from "../system/folders.ts";
 import { oneLine } from "../system/text.ts";
 import { attempt } from "../system/unavailable.ts";
-import { masked } from "./mask.ts";
+import { masked } from "../secrets/command_mask.ts";
 
 export const ACTIONS = ["denied", "asked", "fixed", "reported", "unchecked"] as const;
 

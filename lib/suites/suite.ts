@@ -14,7 +14,7 @@ export interface Suite {
   readonly explain?: (code: number, output: string) => "empty" | Unavailable | undefined;
 }
 
-export type Verdict =
+export type SuiteResult =
   | { readonly kind: "passed" | "empty"; readonly suite: Suite }
   /** `identity` is the same whenever the same tests fail. */
   | {
@@ -34,27 +34,27 @@ export function configured(argv: readonly string[], folder: string): Suite {
 }
 
 /** Whether a suite was cut off by its time budget. */
-export function overran(verdict: Verdict): boolean {
+export function overran(verdict: SuiteResult): boolean {
   return verdict.kind === "unavailable" && verdict.error instanceof Unavailable &&
     verdict.error.fault === "timeout";
 }
 
 /** Runs suites one after another, within one budget of time. */
-export async function runSuites(suites: readonly Suite[], budget: number): Promise<Verdict[]> {
+export async function runSuites(suites: readonly Suite[], budget: number): Promise<SuiteResult[]> {
   const end = Date.now() + budget * 1000;
   const late = () => new Unavailable(`It did not finish within the limit of ${budget} s`, "timeout");
-  const verdicts: Verdict[] = [];
+  const verdicts: SuiteResult[] = [];
   for (const suite of suites) {
     const seconds = (end - Date.now()) / 1000;
     const verdict = await (seconds > 0 ? runSuite(suite, seconds) : Promise.reject(late()))
-      .catch((error): Verdict => ({ kind: "unavailable", suite, error }));
+      .catch((error): SuiteResult => ({ kind: "unavailable", suite, error }));
     verdicts.push(overran(verdict) ? { kind: "unavailable", suite, error: late() } : verdict);
   }
   return verdicts;
 }
 
-async function runSuite(suite: Suite, seconds: number): Promise<Verdict> {
-  const options = { cwd: suite.folder, env: { ...ENV, ...suite.env }, seconds, unruly: true };
+async function runSuite(suite: Suite, seconds: number): Promise<SuiteResult> {
+  const options = { cwd: suite.folder, env: { ...ENV, ...suite.env }, seconds, killOrphans: true };
   const { code, stdout, stderr } = await run(suite.command(), options);
   const output = `${stdout}\n${stderr}`;
   const explained = suite.explain?.(code, output);

@@ -11,7 +11,7 @@ export interface RunOptions {
   readonly env?: Readonly<Record<string, string>>;
   readonly seconds?: number;
   /** For a project's own tests and commands: only the end of the output is kept, and orphans are hunted down. */
-  readonly unruly?: boolean;
+  readonly killOrphans?: boolean;
 }
 
 export interface Result {
@@ -39,11 +39,11 @@ const SET = { NO_COLOR: "1", PYTHONDONTWRITEBYTECODE: "1", PYTHONUTF8: "1" };
 
 /** The one way to run a program: from an argument list, with closed stdin and a deadline. */
 export async function run(argv: readonly string[], options: RunOptions = {}): Promise<Result> {
-  const { unruly = false } = options;
+  const { killOrphans = false } = options;
   const seconds = Math.min(options.seconds ?? 10, checkTime());
   const name = basename(argv[0]);
   const child = spawn(argv, options);
-  if (unruly) expectOrphans();
+  if (killOrphans) expectOrphans();
   if (options.input !== undefined) {
     const writer = child.stdin.getWriter();
     // A tool may exit without reading; its exit code tells why.
@@ -52,7 +52,9 @@ export async function run(argv: readonly string[], options: RunOptions = {}): Pr
 
   const { promise: stopped, reject: stop } = Promise.withResolvers<never>();
   const flooded = () => stop(new Unavailable(`${name} printed more than ${MAX_OUTPUT_MB} MB`));
-  const [out, err] = [child.stdout, child.stderr].map((pipe) => collect(pipe, unruly ? undefined : flooded));
+  const [out, err] = [child.stdout, child.stderr].map((pipe) =>
+    collect(pipe, killOrphans ? undefined : flooded)
+  );
   after(seconds * 1000).then(() =>
     stop(new Unavailable(`${name} did not finish in ${Math.ceil(seconds)} s`, "timeout"))
   );
@@ -66,7 +68,7 @@ export async function run(argv: readonly string[], options: RunOptions = {}): Pr
       [quiet, seen] = [seen === out.reads() + err.reads() ? quiet + 1 : 0, out.reads() + err.reads()];
       if (quiet === 2) break;
     }
-    if (signal && !unruly) throw new Unavailable(`${name} was ended by ${signal}`);
+    if (signal && !killOrphans) throw new Unavailable(`${name} was ended by ${signal}`);
     const bytes = out.bytes();
     return { name, code, bytes, stdout: decode(bytes), stderr: decode(err.bytes()) };
   } finally {

@@ -5,7 +5,7 @@ import { useOfBiome } from "./biome_project.ts";
 import { programOf, secondsFor } from "./invoke.ts";
 import { batched } from "./requests.ts";
 import { type Files, textOnDisk, withFiles } from "./shadow.ts";
-import type { Finding, Tool, Use } from "./tool.ts";
+import type { Finding, ResolvedTool, Tool } from "./tool.ts";
 
 /** The GitHub reporter's line. Unlike the JSON reporter's shape, it is the same from biome 1.9 to 2.6. */
 const DIAGNOSTIC =
@@ -56,7 +56,7 @@ export const biome: Tool = {
 /** One run lints, and tells which texts need formatting. */
 const check = batched((sources, use) => {
   const work = async (files: Files) => {
-    if (use.oversized) await demandRoom(files, use);
+    if (use.oversized) await assertWithinMaxSize(files, use);
     const found = await call(files, { use, args: ["check"] });
     if (!found.flat().some(isSyntax)) return found;
     // `check` also parses the files that config keeps from both the linter and the formatter.
@@ -70,7 +70,7 @@ const check = batched((sources, use) => {
 });
 
 /** Biome passes over a large file as silently as an ignored one. Only its prose tells them apart. */
-async function demandRoom({ cwd, paths }: Files, use: Use): Promise<void> {
+async function assertWithinMaxSize({ cwd, paths }: Files, use: ResolvedTool): Promise<void> {
   const { stderr } = await run([programOf(use), "check", "--colors=off", ...paths], { cwd });
   if (/exceeds (the )?configured maximum/.test(stderr)) {
     throw new Unavailable("It is over biome's files.maxSize");
@@ -79,7 +79,7 @@ async function demandRoom({ cwd, paths }: Files, use: Use): Promise<void> {
 
 async function call(
   { cwd, paths }: Files,
-  { use, args }: { use: Use; args: string[] },
+  { use, args }: { use: ResolvedTool; args: string[] },
 ): Promise<Finding[][]> {
   const result = await run([programOf(use), ...args, ...FLAGS, ...paths], {
     cwd,

@@ -1,12 +1,12 @@
 import { run } from "../system/process.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import type { Answer, Answering } from "./answers.ts";
-import type { Source, Use } from "./tool.ts";
+import type { ResolvedTool, Source } from "./tool.ts";
 
 const SMALL_JOB = 100_000;
 
 /** A tool's program; throws if it is not installed. */
-export function programOf({ tool, program }: Use): string {
+export function programOf({ tool, program }: ResolvedTool): string {
   if (program) return program;
   throw new Unavailable(`${tool.name} was not found in the project or on PATH. Install it there.`, "setup");
 }
@@ -23,7 +23,7 @@ export function secondsFor(files: number): number {
  */
 export async function callPackage<Name extends Answering>(
   sources: readonly Source[],
-  { use, tool, script }: { use: Use; tool: Name; script: string },
+  { use, tool, script }: { use: ResolvedTool; tool: Name; script: string },
 ): Promise<Answer<Name>[]> {
   // The answer has the last line to itself, because config files and plugins may print too.
   const main = `(async () => {

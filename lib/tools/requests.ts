@@ -2,12 +2,12 @@
 // sent twice, so a commit of 200 files starts a linter as often as an edit of one.
 import { memoized } from "../system/memoized.ts";
 import { Unavailable } from "../system/unavailable.ts";
-import type { Finding, Formatted, Source, Use } from "./tool.ts";
+import type { Finding, Formatted, ResolvedTool, Source } from "./tool.ts";
 
 /** Turns a function of many texts into one of a single text, whose calls are gathered and remembered. */
 export function batched<T>(
-  ask: (sources: readonly Source[], use: Use) => Promise<T[]>,
-): (use: Use, source: Source) => Promise<T> {
+  ask: (sources: readonly Source[], use: ResolvedTool) => Promise<T[]>,
+): (use: ResolvedTool, source: Source) => Promise<T> {
   const answersFor = memoized((_: string) => new Map<string, Promise<T>>());
   const waiting = new Map<string, { sources: Source[]; answers: Promise<T[]> }>();
   return (use, source) => {
@@ -46,7 +46,7 @@ export const format = batched<Formatted>(async (sources, use) =>
 );
 
 /** Whether its formatter would leave a text as it is. A no may be about the line endings alone. */
-export async function isFormatted(use: Use, source: Source): Promise<boolean> {
+export async function isFormatted(use: ResolvedTool, source: Source): Promise<boolean> {
   return await (use.tool.isFormatted?.(source, use) ??
     format(use, source).then((text) => text === source.text));
 }
@@ -54,13 +54,13 @@ export async function isFormatted(use: Use, source: Source): Promise<boolean> {
 /** Lines of a text as its formatter would have them. */
 export async function formatLines(
   source: Source,
-  options: { use: Use; first: number; last: number },
+  options: { use: ResolvedTool; first: number; last: number },
 ): Promise<Formatted> {
   return trusted(await options.use.tool.formatLines!(source, options), { use: options.use, source });
 }
 
 /** Guards against a formatter that exits with 0 and prints something other than the source, or only its start. */
-function trusted(result: Formatted, { use, source }: { use: Use; source: Source }): Formatted {
+function trusted(result: Formatted, { use, source }: { use: ResolvedTool; source: Source }): Formatted {
   if (typeof result !== "string" || result === source.text) return result;
   const text = result.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
   if (isSameFile(source.text, text)) return text;

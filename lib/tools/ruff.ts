@@ -12,7 +12,7 @@ import { preCommitRuns } from "./pre_commit.ts";
 import { asNotebook, flatten, isNotebook, markerLines } from "./notebook.ts";
 import { pythonFormatter } from "./python_style.ts";
 import { type Files, textOnDisk, withFiles } from "./shadow.ts";
-import type { Finding, Formatted, Source, Tool, Use } from "./tool.ts";
+import type { Finding, Formatted, ResolvedTool, Source, Tool } from "./tool.ts";
 
 /** Standard modules whose import does nothing. Ruff's "safe" fix also deletes fixtures and registrations. */
 const PLAIN_MODULES = words(`
@@ -109,7 +109,7 @@ export const ruff: Tool = {
 };
 
 /** Of the project's flags, only settings are passed on, and never `--fix`. Where one comes twice, the last holds. */
-function commandOf(use: Use, args: readonly string[]): string[] {
+function commandOf(use: ResolvedTool, args: readonly string[]): string[] {
   const names = args[0] === "check"
     ? "line-length|target-version|config|(?:extend-)?select|ignore"
     : "line-length|target-version|config";
@@ -129,12 +129,18 @@ function decoded({ path, text }: Source): string {
   return isNotebook(path) ? flatten(text) : text;
 }
 
-function onStdin(source: Source, { use, args }: { use: Use; args: readonly string[] }): Promise<Result> {
+function onStdin(
+  source: Source,
+  { use, args }: { use: ResolvedTool; args: readonly string[] },
+): Promise<Result> {
   const argv = [...commandOf(use, args), "--stdin-filename", source.path, "-"];
   return run(argv, { cwd: use.folder, input: encoded(source).text });
 }
 
-async function formatOne(source: Source, options: { use: Use; args: readonly string[] }): Promise<Formatted> {
+async function formatOne(
+  source: Source,
+  options: { use: ResolvedTool; args: readonly string[] },
+): Promise<Formatted> {
   const result = await onStdin(source, options);
   if (result.code === 0) return decoded({ path: source.path, text: result.stdout });
   if (result.stderr.includes(DOES_NOT_PARSE)) return { syntax: result.stderr };

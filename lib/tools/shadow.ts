@@ -6,7 +6,7 @@ import { temporaryFolder } from "../system/children.ts";
 import { entriesOf, stat, textOf } from "../system/files.ts";
 import { absolute, ancestry, below, contains, parentOf, PLATFORM } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
-import type { Source, Use } from "./tool.ts";
+import type { ResolvedTool, Source } from "./tool.ts";
 
 /** Windows allows 32,767 characters in a command line. */
 const MAX_ARGUMENT_CHARACTERS = PLATFORM === "windows" ? 24_000 : 500_000;
@@ -23,7 +23,7 @@ export interface Files {
  */
 export async function withFiles<T>(
   sources: readonly Source[],
-  { use, readOnly, work }: { use: Use; readOnly?: boolean; work: (files: Files) => Promise<T[]> },
+  { use, readOnly, work }: { use: ResolvedTool; readOnly?: boolean; work: (files: Files) => Promise<T[]> },
 ): Promise<T[]> {
   const answers = new Map<Source, T>();
   await Promise.all(

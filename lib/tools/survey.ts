@@ -5,12 +5,12 @@ import type { Project } from "../project/project.ts";
 import { parentOf, shown } from "../system/paths.ts";
 import { run } from "../system/process.ts";
 import { packageJson } from "./locate.ts";
-import type { Use } from "./tool.ts";
+import type { ResolvedTool } from "./tool.ts";
 import { toolsetOf } from "./toolset.ts";
 
 /** A tool, and the files of the project that it serves. */
 export interface Service {
-  readonly use: Use;
+  readonly use: ResolvedTool;
   readonly version?: string;
   readonly extensions: readonly string[];
 }
@@ -26,7 +26,7 @@ export async function survey(scope: { project: Project; configs: Configs }): Pro
     ...samples.values(),
     ...[...samples.keys()].some((key) => key.endsWith(".py")) ? [] : [`${root}/x.py`],
   ];
-  const found = new Map<string, { use: Use; extensions: Set<string> }>();
+  const found = new Map<string, { use: ResolvedTool; extensions: Set<string> }>();
   for (const path of paths) {
     const { linters, formatter } = await toolsetOf(path, scope);
     for (const use of linters.concat(formatter ?? [])) {
@@ -42,7 +42,7 @@ export async function survey(scope: { project: Project; configs: Configs }): Pro
   }));
 }
 
-async function versionOf({ tool, program }: Use): Promise<string | undefined> {
+async function versionOf({ tool, program }: ResolvedTool): Promise<string | undefined> {
   // A formatter from config is not run just to ask it.
   if (!program || !(tool.lint ?? tool.formatCommand)) return undefined;
   const printed = async () => (await run([program, "--version"]).catch(() => undefined))?.stdout;

@@ -37,7 +37,7 @@ export type Formatted = string | {
 };
 
 /** A tool as one part of a project uses it. */
-export interface Use {
+export interface ResolvedTool {
   readonly tool: Tool;
   /** The folder to run it in. */
   readonly folder: string;
@@ -55,7 +55,7 @@ export interface Use {
   readonly flags?: readonly string[];
 }
 
-type Found = Omit<Use, "tool"> | undefined;
+type Found = Omit<ResolvedTool, "tool"> | undefined;
 
 /** One external tool. It is given many sources at once, and answers for each in order. */
 export interface Tool {
@@ -64,16 +64,19 @@ export interface Tool {
   readonly use: (path: string) => Found | Promise<Found>;
   /** Starting it costs more than giving it a second text that may not be needed. */
   readonly slowToStart?: true;
-  readonly lint?: (sources: readonly Source[], use: Use) => Promise<Finding[][]>;
+  readonly lint?: (sources: readonly Source[], use: ResolvedTool) => Promise<Finding[][]>;
   /** Applies fixes that come without edits, for every finding with one of these codes. */
-  readonly fix?: (source: Source, options: { use: Use; codes: readonly string[] }) => Promise<string>;
-  readonly format?: (sources: readonly Source[], use: Use) => Promise<Formatted[]>;
+  readonly fix?: (
+    source: Source,
+    options: { use: ResolvedTool; codes: readonly string[] },
+  ) => Promise<string>;
+  readonly format?: (sources: readonly Source[], use: ResolvedTool) => Promise<Formatted[]>;
   /** Whether a text is formatted, where the tool can tell that sooner than by formatting it. */
-  readonly isFormatted?: (source: Source, use: Use) => Promise<boolean>;
+  readonly isFormatted?: (source: Source, use: ResolvedTool) => Promise<boolean>;
   /** Formats lines `first` to `last`, and as little else as it can. */
   readonly formatLines?: (
     source: Source,
-    options: { use: Use; first: number; last: number },
+    options: { use: ResolvedTool; first: number; last: number },
   ) => Promise<Formatted>;
   /** The command that formats a file, before the file's name. */
   readonly formatCommand?: readonly string[];

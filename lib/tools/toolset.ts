@@ -10,15 +10,15 @@ import { preCommitFlags } from "./pre_commit.ts";
 import { prettier } from "./prettier.ts";
 import { isFormatted, lint } from "./requests.ts";
 import { ruff } from "./ruff.ts";
-import type { Source, Tool, Use } from "./tool.ts";
+import type { ResolvedTool, Source, Tool } from "./tool.ts";
 
 /** Where two could format a file, the earlier one does. */
 const TOOLS: readonly Tool[] = [ruff, black, biome, prettier, eslint];
 
 /** The tools that serve one file. */
 export interface Toolset {
-  readonly linters: readonly Use[];
-  readonly formatter?: Use;
+  readonly linters: readonly ResolvedTool[];
+  readonly formatter?: ResolvedTool;
 }
 
 const customTool = memoized(customFormatter);
@@ -28,7 +28,7 @@ export async function toolsetOf(
   path: string,
   scope: { configs: Configs; project: Project },
 ): Promise<Toolset> {
-  const uses: Use[] = [];
+  const uses: ResolvedTool[] = [];
   for (const tool of TOOLS) {
     const use = await tool.use(path);
     const flags = use?.preCommit ? await preCommitFlags(path, use.preCommit) : [];
@@ -47,7 +47,7 @@ export async function toolsetOf(
 }
 
 /** The part of a toolset that `keep` accepts. */
-export function only({ linters, formatter }: Toolset, keep: (use: Use) => boolean): Toolset {
+export function only({ linters, formatter }: Toolset, keep: (use: ResolvedTool) => boolean): Toolset {
   return { linters: linters.filter(keep), formatter: formatter && keep(formatter) ? formatter : undefined };
 }
 

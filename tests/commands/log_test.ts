@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { masked } from "../../lib/store/mask.ts";
+import { masked } from "../../lib/secrets/command_mask.ts";
 import { shell } from "../../scripts/sandbox.ts";
 import { POSIX, test } from "../support/test.ts";
 

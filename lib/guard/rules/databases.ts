@@ -1,6 +1,6 @@
 import { oneLine } from "../../system/text.ts";
-import type { EffectOf } from "../effect.ts";
-import { placeOf, resolved } from "../places.ts";
+import type { EffectOf } from "../../effects/effect.ts";
+import { placeOf, resolved } from "../../effects/places.ts";
 import type { Rule } from "../rule.ts";
 
 /** Comments, strings, quoted function bodies and a client's own commands. A DO block runs at once, and stays. */

@@ -1,5 +1,5 @@
 import { FORK_BOMB } from "../../shell/command.ts";
-import { named, placeOf, resolved } from "../places.ts";
+import { named, placeOf, resolved } from "../../effects/places.ts";
 import type { Rule } from "../rule.ts";
 
 const FORMATTER = /^(mkfs|mke2fs|mkswap|mkdosfs|newfs|blkdiscard)/;

@@ -1,11 +1,11 @@
 import { treeOf } from "../../project/project.ts";
-import { isEnvFile, isProductionEnv, isSecret, isSecretOrLink } from "../../project/secrets.ts";
+import { isEnvFile, isProductionEnv, isSecret, isSecretOrLink } from "../../secrets/files.ts";
 import { isKnown } from "../../shell/markers.ts";
 import { lstat } from "../../system/files.ts";
 import { below } from "../../system/paths.ts";
-import type { EffectOf } from "../effect.ts";
+import type { EffectOf } from "../../effects/effect.ts";
 import { originOf } from "../origins.ts";
-import { named, placeOf, resolved } from "../places.ts";
+import { named, placeOf, resolved } from "../../effects/places.ts";
 import type { Loss, Rule, World } from "../rule.ts";
 
 /** A person may fill in the secrets of a file that Claude made, so it is Claude's only while it is this new. */

@@ -6,8 +6,8 @@ import { claudeFolder, managedFolder, stateFolder } from "../../system/folders.t
 import { holdsCovered } from "../../system/glob.ts";
 import { memoized } from "../../system/memoized.ts";
 import { absolute, contains, portable } from "../../system/paths.ts";
-import type { EffectOf, OnFile } from "../effect.ts";
-import { named, resolved } from "../places.ts";
+import type { EffectOf, OnFile } from "../../effects/effect.ts";
+import { named, resolved } from "../../effects/places.ts";
 import type { Loss, Rule, World } from "../rule.ts";
 
 type Touch = OnFile | EffectOf<"discard" | "unstage">;

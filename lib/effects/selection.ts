@@ -1,7 +1,7 @@
 // What `find` would match. A selection travels through the shell as one marked word, and the disk is searched
 // only when something destructive is done to it.
 import { basename } from "@std/path/posix";
-import { secretsMatching } from "../project/secrets.ts";
+import { secretsMatching } from "../secrets/files.ts";
 import { SELECTED, UNKNOWN } from "../shell/markers.ts";
 import { checkTime } from "../system/deadline.ts";
 import { entriesOf, lstat } from "../system/files.ts";
@@ -9,7 +9,7 @@ import { glob } from "../system/glob.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute } from "../system/paths.ts";
 import type { Effect } from "./effect.ts";
-import { isCache } from "./regenerable.ts";
+import { isCache } from "../project/regenerable.ts";
 
 const MAX_ENTRIES = 300_000;
 

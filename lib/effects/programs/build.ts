@@ -1,7 +1,7 @@
 // Short ways for a row to state its effects.
 import { basename } from "@std/path/posix";
 import { isKnown, UNKNOWN } from "../../shell/markers.ts";
-import { type Call, pathOf } from "../../shell/scope.ts";
+import { type Call, hostPath } from "../../shell/scope.ts";
 import { entriesOf } from "../../system/files.ts";
 import { absolute } from "../../system/paths.ts";
 import type { Control, Disk, Effect, EffectOf } from "../effect.ts";
@@ -10,7 +10,7 @@ const MAX_MERGED_FILES = 5_000;
 
 function targets(call: Call, args: readonly string[]): { path: string; pattern?: string }[] {
   return args.filter(Boolean).map((arg) => ({
-    path: pathOf(call.scope, arg),
+    path: hostPath(call.scope, arg),
     pattern: call.globbed?.get(arg),
   }));
 }
@@ -60,10 +60,10 @@ export function copies(
     clobber?: boolean;
   },
 ): Effect[] {
-  const target = pathOf(call.scope, destination);
+  const target = hostPath(call.scope, destination);
   const isFolder = sources.length > 1 || destination.endsWith("/") || disk.kindOf(target) === "folder";
   return sources.filter(Boolean).flatMap((source): Effect[] => {
-    const path = pathOf(call.scope, source);
+    const path = hostPath(call.scope, source);
     const inside = into?.(source) ?? (isFolder && !source.endsWith("/."));
     const to = inside ? `${target.replace(/\/$/, "")}/${isKnown(path) ? basename(path) : UNKNOWN}` : target;
     const taken: Effect[] = [

@@ -1,9 +1,9 @@
 // The interpreters of other languages, and where each takes its code from.
 import { isKnown } from "../../shell/markers.ts";
-import { pathOf } from "../../shell/scope.ts";
+import { hostPath } from "../../shell/scope.ts";
 import type { Program, Programs } from "../effect.ts";
 import type { Language } from "../inline_code.ts";
-import { optionsOf } from "../options.ts";
+import { optionsOf } from "../../shell/options.ts";
 import { reads, writes } from "./build.ts";
 import { effectsOfCode } from "./library_calls.ts";
 import { codeIn } from "./wrappers.ts";
@@ -26,7 +26,7 @@ function interpreter(
     const code = given.length > 0 ? given.join("\n") : codeIn(call, { file, disk });
     // A script that Tenter has not seen may still be known by name, as manage.py and artisan are.
     if (code === undefined) {
-      return isKnown(pathOf(call.scope, file)) ? [{ kind: "run", argv: options.operands }] : [];
+      return isKnown(hostPath(call.scope, file)) ? [{ kind: "run", argv: options.operands }] : [];
     }
     const argv = given.length > 0 ? options.operands : rest;
     const filters = (language === "perl" || language === "ruby") && options.has("p n");

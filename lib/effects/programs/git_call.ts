@@ -1,7 +1,7 @@
 import { UNKNOWN } from "../../shell/markers.ts";
 import type { Call } from "../../shell/scope.ts";
 import type { Control, Disk, Effect } from "../effect.ts";
-import type { Options } from "../options.ts";
+import type { Options } from "../../shell/options.ts";
 
 /** One git subcommand, in the folder that `-C` and its kin lead to. */
 export interface Git extends Options {

@@ -1,7 +1,7 @@
 // The git subcommands that change the working tree or the index.
 import { repositoryOf } from "../../git/repository.ts";
 import { UNKNOWN } from "../../shell/markers.ts";
-import { assigned, pathOf } from "../../shell/scope.ts";
+import { assigned, hostPath } from "../../shell/scope.ts";
 import { textOf } from "../../system/files.ts";
 import type { Control, Effect } from "../effect.ts";
 import { copies, reads } from "./build.ts";
@@ -26,7 +26,7 @@ function checkout(git: Git): Effect[] {
   const { here, operands, beforeDashes, has, call, disk } = git;
   if (has("p patch")) return [];
   const couldBePath = (word: string) =>
-    /[*?]|^(:|\.\/|\ufdd2)/.test(word) || disk.kindOf(pathOf(call.scope, word)) !== undefined;
+    /[*?]|^(:|\.\/|\ufdd2)/.test(word) || disk.kindOf(hostPath(call.scope, word)) !== undefined;
   const creates = git.values("b B orphan").length > 0;
   const firstIsPath = !creates && operands.length > 0 &&
     (couldBePath(operands[0]) || call.parent?.program === "xargs");
@@ -46,7 +46,7 @@ function reset(git: Git): Effect[] {
     const moves: Effect[] = to && to !== "HEAD" ? [{ kind: "drop-branch", ...here, branch: "HEAD", to }] : [];
     return [...discardsAll(git, true), ...moves];
   }
-  const start = beforeDashes ?? (to !== undefined && disk.kindOf(pathOf(call.scope, to)) ? 0 : 1);
+  const start = beforeDashes ?? (to !== undefined && disk.kindOf(hostPath(call.scope, to)) ? 0 : 1);
   return has("soft") ? [] : [{ kind: "unstage", ...here, pathspecs: operands.slice(start), drop: false }];
 }
 

@@ -1,7 +1,7 @@
 // PowerShell and cmd, and their own commands.
 import { DOWNLOADED } from "../../shell/markers.ts";
 import { asBash, cmdAsBash } from "../../shell/powershell.ts";
-import { type Call, pathOf } from "../../shell/scope.ts";
+import { type Call, hostPath } from "../../shell/scope.ts";
 import type { Program, Programs } from "../effect.ts";
 import { ACTION } from "../selection.ts";
 import { copies, deletes, prints, reads, replacing, writes } from "./build.ts";
@@ -55,7 +55,7 @@ const write: Program = (call) => {
   const { paths: [path = "", value], named, has } = parametersOf(call);
   const text = named.get("value") ?? value ?? call.stdin;
   // `(Get-Content file) -replace … | Set-Content file` is an edit.
-  if (text.includes(CONTENT_OF + encodeURIComponent(pathOf(call.scope, path).toWellFormed()))) {
+  if (text.includes(CONTENT_OF + encodeURIComponent(hostPath(call.scope, path).toWellFormed()))) {
     return writes(call, [path], { how: "edit" });
   }
   const appends = call.program === "add-content" || has("append");
@@ -94,7 +94,7 @@ export const CMDLET_PROGRAMS: Programs = {
   "get-childitem"(call, disk) {
     const { paths } = parametersOf(call);
     const isFolder = (path: string) =>
-      disk.kindOf(pathOf(call.scope, path)) === "folder" && !call.globbed?.get(path);
+      disk.kindOf(hostPath(call.scope, path)) === "folder" && !call.globbed?.get(path);
     const folders = paths.filter(isFolder);
     return [
       prints(

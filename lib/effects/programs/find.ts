@@ -1,9 +1,9 @@
 // Programs that run a command for each of many paths or lines.
 import { UNKNOWN } from "../../shell/markers.ts";
-import { type Call, pathOf } from "../../shell/scope.ts";
+import { type Call, hostPath } from "../../shell/scope.ts";
 import { quoted } from "../../system/text.ts";
 import type { Control, Effect, Program, Programs } from "../effect.ts";
-import { optionsOf } from "../options.ts";
+import { optionsOf } from "../../shell/options.ts";
 import { ACTION, selectionWord } from "../selection.ts";
 import { deletes, prints } from "./build.ts";
 
@@ -15,7 +15,7 @@ export function selected(
   { roots, tests }: { roots: readonly string[]; tests: readonly string[] },
 ): string[] {
   return (roots.length > 0 ? roots : ["."]).map((typed) =>
-    selectionWord({ typed, root: pathOf(call.scope, typed), tests })
+    selectionWord({ typed, root: hostPath(call.scope, typed), tests })
   );
 }
 

@@ -1,6 +1,6 @@
 // The git subcommands that make, move or delete branches, tags, worktrees and repositories.
 import { basename } from "@std/path/posix";
-import { pathOf } from "../../shell/scope.ts";
+import { hostPath } from "../../shell/scope.ts";
 import type { Effect } from "../effect.ts";
 import { type Git, rewrites, type Subcommands } from "./git_call.ts";
 
@@ -74,12 +74,12 @@ function updateRef({ here, has, operands: [ref] }: Git): Effect[] {
 }
 
 function worktree({ call, here, has, operands: [verb, name] }: Git): Effect[] {
-  if (verb === "add" && name) return [{ kind: "create", path: pathOf(call.scope, name), what: "worktree" }];
+  if (verb === "add" && name) return [{ kind: "create", path: hostPath(call.scope, name), what: "worktree" }];
   return verb === "remove" && name && has("f force") ? [{ kind: "drop-worktree", ...here, name }] : [];
 }
 
 function init({ call }: Git, folder = "."): Effect[] {
-  return [{ kind: "create", path: pathOf(call.scope, folder), what: "repository" }];
+  return [{ kind: "create", path: hostPath(call.scope, folder), what: "repository" }];
 }
 
 function clone(git: Git): Effect[] {

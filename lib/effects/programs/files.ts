@@ -1,11 +1,11 @@
 // Programs that delete, write, copy and move files.
 import { basename } from "@std/path/posix";
 import { REMOTE } from "../../shell/markers.ts";
-import { pathOf } from "../../shell/scope.ts";
+import { hostPath } from "../../shell/scope.ts";
 import { temporaryFolders } from "../../system/folders.ts";
 import { parentOf } from "../../system/paths.ts";
 import type { Effect, Program, Programs } from "../effect.ts";
-import { optionsOf } from "../options.ts";
+import { optionsOf } from "../../shell/options.ts";
 import { copies, deletes, prints, reads, replacing, writes } from "./build.ts";
 
 const REMOTE_OPERAND = /^[^/]{2,}:/;
@@ -42,7 +42,7 @@ const sync: Program = (call, disk) => {
   const into = (source: string) =>
     !/\/\.?$|^\.$/.test(source) &&
     (destination.endsWith("/") ||
-      [source, destination].some((arg) => disk.kindOf(pathOf(call.scope, arg)) === "folder"));
+      [source, destination].some((arg) => disk.kindOf(hostPath(call.scope, arg)) === "folder"));
   const mirrors = call.args.some((arg) => /^--del(ete(-\w+)?)?$/.test(arg));
   const mirrored = sources.map((source) => `${destination}/${into(source) ? `${basename(source)}/` : ""}`);
   return [
@@ -66,7 +66,7 @@ const tar: Program = (call) => {
   if (!options.has("c create r append u update")) return [];
   const inside = {
     ...call,
-    scope: { ...call.scope, cwd: pathOf(call.scope, options.values("C directory")[0] ?? ".") },
+    scope: { ...call.scope, cwd: hostPath(call.scope, options.values("C directory")[0] ?? ".") },
   };
   const archive = writes(call, options.values("f file"), {
     how: options.has("c create") ? "replace" : "append",
@@ -83,7 +83,7 @@ const permissions: Program = (call) => {
   const paths = options.operands.slice(options.has("reference") || call.program === "setfacl" ? 0 : 1);
   return paths.map((arg) => ({
     kind: "permissions",
-    path: pathOf(call.scope, arg),
+    path: hostPath(call.scope, arg),
     recursive: options.has("R recursive"),
   }));
 };
@@ -97,7 +97,7 @@ const mktemp: Program = (call) => {
     (template && !options.has("t tmpdir") ? "." : call.scope.elsewhere ? "/tmp" : temporaryFolders()[0]);
   const name = `${template ?? "tmp"}.${Deno.pid}.${++temporaries}`;
   const word = name[0] === "/" ? name : `${folder}/${name}`;
-  return [{ kind: "create", path: pathOf(call.scope, word), what: "folder" }, prints(word)];
+  return [{ kind: "create", path: hostPath(call.scope, word), what: "folder" }, prints(word)];
 };
 
 export const FILE_PROGRAMS: Programs = {
@@ -137,7 +137,7 @@ export const FILE_PROGRAMS: Programs = {
     }),
   mkdir: (call) =>
     optionsOf(call.args, { valued: "m mode" }).operands.map((arg): Effect => {
-      return { kind: "create", path: pathOf(call.scope, arg), what: "folder" };
+      return { kind: "create", path: hostPath(call.scope, arg), what: "folder" };
     }),
   mktemp,
 
@@ -147,10 +147,10 @@ export const FILE_PROGRAMS: Programs = {
     const options = optionsOf(call.args);
     const [source, destination = "."] = options.operands;
     if (!source) return [];
-    const inFolder = disk.kindOf(pathOf(call.scope, destination)) === "folder" && !options.has("n T");
+    const inFolder = disk.kindOf(hostPath(call.scope, destination)) === "folder" && !options.has("n T");
     const link = inFolder ? `${destination}/${basename(source)}` : destination;
-    const path = pathOf(call.scope, link);
-    const target = pathOf(
+    const path = hostPath(call.scope, link);
+    const target = hostPath(
       options.has("s symbolic") && !options.has("r") ? { ...call.scope, cwd: parentOf(path) } : call.scope,
       source,
     );
@@ -178,7 +178,7 @@ export const FILE_PROGRAMS: Programs = {
     const valued = `${NOT_REWRITTEN} ${program === "black" ? "force-exclude" : ""}`;
     // The second operand of patch is the patch.
     const operands = optionsOf(args, { valued }).operands.slice(0, program === "patch" ? 1 : undefined);
-    const files = operands.filter((arg) => disk.kindOf(pathOf(scope, arg)));
-    return [{ kind: "rewrite", cwd: pathOf(scope, ".") }, ...writes(call, files, { how: "edit" })];
+    const files = operands.filter((arg) => disk.kindOf(hostPath(scope, arg)));
+    return [{ kind: "rewrite", cwd: hostPath(scope, ".") }, ...writes(call, files, { how: "edit" })];
   },
 };

@@ -6,10 +6,10 @@ import { realPath } from "../system/files.ts";
 import { absolute } from "../system/paths.ts";
 import { readStdin } from "../system/stdio.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
-import { type Event, parseEvent, peek } from "./envelope.ts";
+import { type Event, parseEvent, peek } from "../host/envelope.ts";
 import type { Context, Handler, HookEntry, Manifest } from "./hook.ts";
 import { configProblem, type Outcome, unchecked } from "./outcome.ts";
-import { type Reply, replyTo } from "./reply.ts";
+import { type Reply, replyTo } from "../agents/claude/encode.ts";
 
 const LOGGED = {
   block: "denied",

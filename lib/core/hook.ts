@@ -1,7 +1,7 @@
 import type { Configs, HookName } from "../config/config.ts";
 import type { Project } from "../project/project.ts";
 import type { State } from "../store/state.ts";
-import type { Event } from "./envelope.ts";
+import type { Event } from "../host/envelope.ts";
 import type { Outcome } from "./outcome.ts";
 
 /** What the hooks of one process share. */

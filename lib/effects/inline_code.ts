@@ -7,7 +7,7 @@ export type Language = "python" | "javascript" | "perl" | "ruby" | "php";
 export type Value = string | readonly Value[];
 
 /** A call, an index or a property. `name` is the dotted chain that leads to it, such as `os.path.join`. */
-export interface Use {
+export interface NameUse {
   readonly name: string;
   /** The value that it is a method of, where that is known. */
   readonly receiver?: string;
@@ -47,7 +47,7 @@ function holesIn(opening: string, language: Language): RegExp | undefined {
 /** Calls `evaluate` for each use of a name, in order. What it returns is the use's value. */
 export function readCode(
   code: string,
-  { language, evaluate }: { language: Language; evaluate: (use: Use) => Value | undefined },
+  { language, evaluate }: { language: Language; evaluate: (use: NameUse) => Value | undefined },
 ): void {
   const variables = new Map<string, Value>();
   let keywords = new Map<string, Value>();

@@ -1,10 +1,10 @@
-import type { Project } from "../project/project.ts";
-import { readExactly, realPath, stat } from "../system/files.ts";
-import { claudeFolder } from "../system/folders.ts";
-import { syntaxProblem } from "../system/json.ts";
-import { reasonOf } from "../system/unavailable.ts";
+import type { Project } from "../../project/project.ts";
+import { readExactly, realPath, stat } from "../../system/files.ts";
+import { claudeFolder } from "../../system/folders.ts";
+import { syntaxProblem } from "../../system/json.ts";
+import { reasonOf } from "../../system/unavailable.ts";
 
-export type Scope = "local" | "project" | "user";
+export type SettingsScope = "local" | "project" | "user";
 
 /** One of Claude Code's settings files. */
 export interface SettingsFile {
@@ -32,7 +32,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 /** The path of a scope's settings. */
-export function settingsPath(scope: Scope, { root }: Project): string {
+export function settingsPath(scope: SettingsScope, { root }: Project): string {
   if (scope === "user") return `${claudeFolder()}/settings.json`;
   return `${root}/.claude/settings${scope === "local" ? ".local" : ""}.json`;
 }

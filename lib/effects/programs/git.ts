@@ -1,8 +1,8 @@
 // Git's own flags, and its subcommands that only show things.
 import { repositoryOf } from "../../git/repository.ts";
-import { assigned, pathIn, pathOf } from "../../shell/scope.ts";
+import { assigned, hostPath, shellPath } from "../../shell/scope.ts";
 import type { Effect, Programs } from "../effect.ts";
-import { optionsOf } from "../options.ts";
+import { optionsOf } from "../../shell/options.ts";
 import { prints, reads, writes } from "./build.ts";
 import { type Git, SOME_FILE, type Subcommands } from "./git_call.ts";
 import { REF_SUBCOMMANDS } from "./git_refs.ts";
@@ -40,8 +40,11 @@ export const GIT_PROGRAMS: Programs = {
     if (!row) return [];
     const [tree] = [...global.values("work-tree"), ...assigned(outer.scope, "GIT_WORK_TREE") ?? []];
     const folders = [...global.values("C"), ...tree ? [tree] : []];
-    const scope = folders.reduce((scope, folder) => ({ ...scope, cwd: pathIn(scope, folder) }), outer.scope);
-    const here = { cwd: pathOf(scope, "."), pathspecs: [] };
+    const scope = folders.reduce(
+      (scope, folder) => ({ ...scope, cwd: shellPath(scope, folder) }),
+      outer.scope,
+    );
+    const here = { cwd: hostPath(scope, "."), pathspecs: [] };
     const listed = args.some((arg) => arg.startsWith("--pathspec-from-file")) ? [SOME_FILE] : [];
     const effects = row[1]({
       ...optionsOf([...args, ...listed], { valued: `${row[0]} pathspec-from-file` }),

@@ -1,9 +1,9 @@
 // Programs that run a command on another machine or in a container.
 import { REMOTE } from "../../shell/markers.ts";
-import { type Call, type Elsewhere, OTHER_MACHINE, pathOf } from "../../shell/scope.ts";
+import { type Call, type Elsewhere, hostPath, OTHER_MACHINE } from "../../shell/scope.ts";
 import { temporaryFolders } from "../../system/folders.ts";
 import type { Control, Program, Programs } from "../effect.ts";
-import { optionsOf } from "../options.ts";
+import { optionsOf } from "../../shell/options.ts";
 import { reads } from "./build.ts";
 
 function runsThere(argv: readonly string[], { cwd = "/~", elsewhere = OTHER_MACHINE } = {}): Control[] {
@@ -25,7 +25,7 @@ function throwaway(call: Call, volumes: readonly string[]): Elsewhere {
     if (!source) return [];
     return [{
       inside,
-      outside: /^\w[^/]*$/.test(source) ? `${REMOTE}/${source}` : pathOf(call.scope, source),
+      outside: /^\w[^/]*$/.test(source) ? `${REMOTE}/${source}` : hostPath(call.scope, source),
     }];
   });
   return { disk: `${temporaryFolders()[0]}/container-${Deno.pid}`, mounts };

@@ -1,10 +1,10 @@
 // The library calls in one-liners and short scripts that make paths or have effects.
 import { dirname } from "@std/path/posix";
 import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
-import { type Call, pathIn, valuesOf } from "../../shell/scope.ts";
+import { type Call, shellPath, valuesOf } from "../../shell/scope.ts";
 import { temporaryFolders } from "../../system/folders.ts";
 import type { Control, Disk, Effect } from "../effect.ts";
-import { type Language, readCode, type Use, type Value } from "../inline_code.ts";
+import { type Language, type NameUse, readCode, type Value } from "../inline_code.ts";
 import { ACTION } from "../selection.ts";
 import { copies, deletes, reads, writes } from "./build.ts";
 import { selected } from "./find.ts";
@@ -22,7 +22,7 @@ const flat = (values: readonly Value[]) => (values as readonly unknown[]).flat(3
 
 /** The value of a use that makes a path. */
 function pathValue(
-  { name, receiver, args, called }: Use,
+  { name, receiver, args, called }: NameUse,
   { call, argv }: { call: Call; argv: readonly string[] },
 ): Value | undefined {
   const parts = [
@@ -78,7 +78,7 @@ function traitsOf(code: string): Record<"imports" | "spawns" | "scratchDatabase"
 
 /** The effects of one library call. */
 function effectsOf(
-  { name, receiver, args, keywords }: Use,
+  { name, receiver, args, keywords }: NameUse,
   { call, disk, traits }: { call: Call; disk: Disk; traits: ReturnType<typeof traitsOf> },
 ): (Effect | Control)[] {
   const [first = UNKNOWN, second = ""] = flat(
@@ -98,7 +98,7 @@ function effectsOf(
     let argv = all;
     if (Array.isArray(args[0])) argv = flat([args[0]]);
     else if (Array.isArray(args[1]) && !first.includes(" ")) argv = flat(args.slice(0, 2));
-    const scope = { ...call.scope, cwd: pathIn(call.scope, flat([keywords?.get("cwd") ?? "."])[0]) };
+    const scope = { ...call.scope, cwd: shellPath(call.scope, flat([keywords?.get("cwd") ?? "."])[0]) };
     return [
       argv.length > 1 && !argv[0].includes(" ")
         ? { kind: "run", argv, scope }
@@ -152,7 +152,10 @@ export function effectsOfCode(
     language,
     evaluate(use) {
       if (/\bchdir$/.test(use.name) && use.called) {
-        call = { ...call, scope: { ...call.scope, cwd: pathIn(call.scope, flat(use.args)[0] ?? UNKNOWN) } };
+        call = {
+          ...call,
+          scope: { ...call.scope, cwd: shellPath(call.scope, flat(use.args)[0] ?? UNKNOWN) },
+        };
       }
       for (const effect of use.called ? effectsOf(use, { call, disk, traits }) : []) {
         if (effect.kind === "read") read.add(effect.path);

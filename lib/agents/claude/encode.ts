@@ -1,6 +1,6 @@
 // The only module that knows which of Claude Code's channels reach the model and the person.
-import { clipped, plain } from "../system/text.ts";
-import type { Outcome } from "./outcome.ts";
+import { clipped, plain } from "../../system/text.ts";
+import type { Outcome } from "../../core/outcome.ts";
 
 export interface Reply {
   readonly stdout: string;

@@ -1,17 +1,22 @@
 import { asBash } from "../../shell/powershell.ts";
 import type { Step } from "../effect.ts";
-import { EVERYDAY_TABLES } from "../everyday.ts";
 import { onMatches } from "../selection.ts";
-import { type Script, trace } from "../trace.ts";
+import { type ShellText, trace } from "../trace.ts";
 import { CMDLET_PROGRAMS } from "./cmdlets.ts";
 import { DATABASE_PROGRAMS } from "./databases.ts";
 import { FILE_PROGRAMS } from "./files.ts";
 import { FIND_PROGRAMS } from "./find.ts";
+import { GIT_PROGRAMS } from "./git.ts";
 import { INTERPRETER_PROGRAMS } from "./interpreters.ts";
 import { REMOTE_PROGRAMS } from "./remote.ts";
+import { TEXT_PROGRAMS } from "./text.ts";
 import { TRANSFER_PROGRAMS } from "./transfers.ts";
+import { WRAPPER_PROGRAMS } from "./wrappers.ts";
 
-export const OTHER_TABLES = [
+export const PROGRAM_TABLES = [
+  TEXT_PROGRAMS,
+  WRAPPER_PROGRAMS,
+  GIT_PROGRAMS,
   FILE_PROGRAMS,
   FIND_PROGRAMS,
   REMOTE_PROGRAMS,
@@ -21,11 +26,11 @@ export const OTHER_TABLES = [
   CMDLET_PROGRAMS,
 ];
 
-export type Command = Script & { readonly dialect: "bash" | "powershell" };
+export type ShellCommand = ShellText & { readonly dialect: "bash" | "powershell" };
 
 /** Every call that a command may make, in order, with its effects. */
-export function stepsOf({ text, dialect, cwd }: Command): Step[] {
+export function stepsOf({ text, dialect, cwd }: ShellCommand): Step[] {
   const script = { text: dialect === "powershell" ? asBash(text) : text, cwd };
-  return trace(script, [...EVERYDAY_TABLES, ...OTHER_TABLES])
+  return trace(script, PROGRAM_TABLES)
     .map(({ call, effects }) => ({ call, effects: effects.flatMap(onMatches) }));
 }

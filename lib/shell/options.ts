@@ -61,7 +61,7 @@ export function optionsOf(args: readonly string[], { valued = "", leading = fals
 }
 
 /** Whether a command line only asks for help, or only shows what it would do. */
-export function isRehearsal(args: readonly string[]): boolean {
+export function isDryRunOrHelp(args: readonly string[]): boolean {
   const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   return flags.some((arg, index) =>
     /^(--?help|--dry-?run(=(client|server|true))?|--what-if|--preview-only|--pretend|-whatif)$/i.test(arg) &&

@@ -1,8 +1,8 @@
 // Database clients, and the statements that reach them.
-import { type Call, pathOf } from "../../shell/scope.ts";
+import { type Call, hostPath } from "../../shell/scope.ts";
 import { textOf } from "../../system/files.ts";
 import type { Disk, Effect, EffectOf, Program, Programs } from "../effect.ts";
-import { optionsOf } from "../options.ts";
+import { optionsOf } from "../../shell/options.ts";
 import { CONTENT_OF } from "./text.ts";
 
 type Query = Pick<EffectOf<"query">, "language" | "file">;
@@ -19,11 +19,11 @@ function queries(
   const content = (path: string) => disk.written(path) ?? textOf(path) ?? "";
   const withFiles = (text: string) =>
     text.replace(new RegExp(`${CONTENT_OF}(\\S+)`, "g"), (_, path) => content(decodeURIComponent(path)))
-      .replace(/^(?:\\ir?|\.read|source) +([^\s;]+)/gm, (_, file) => content(pathOf(call.scope, file)));
+      .replace(/^(?:\\ir?|\.read|source) +([^\s;]+)/gm, (_, file) => content(hostPath(call.scope, file)));
   return [
     texts.join(query.language === "sql" ? ";\n" : "\n"),
     call.stdin,
-    ...files.map((file) => content(pathOf(call.scope, file))),
+    ...files.map((file) => content(hostPath(call.scope, file))),
   ]
     .map((text) => ({ kind: "query", text: withFiles(text), ...query }));
 }
@@ -58,7 +58,9 @@ const embedded: Program = (call, disk) => {
     arg[0] !== "-" && !/^-(cmd|separator|init)$/.test(call.args[index - 1])
   );
   const inMemory = !database || database.includes(":memory:") || call.args[0] === "-c";
-  return inMemory ? [] : queries(call, { texts, language: "sql", file: pathOf(call.scope, database), disk });
+  return inMemory
+    ? []
+    : queries(call, { texts, language: "sql", file: hostPath(call.scope, database), disk });
 };
 
 export const DATABASE_PROGRAMS: Programs = {

@@ -1,6 +1,6 @@
 // Tenter's own entries in Claude Code's settings.
-import type { HookName } from "../config/config.ts";
-import type { Manifest } from "../host/hook.ts";
+import type { HookName } from "../../config/config.ts";
+import type { Manifest } from "../../core/hook.ts";
 
 export interface HandlerEntry {
   readonly type: "command";

@@ -2,7 +2,7 @@
 import { basename } from "@std/path/posix";
 import { DOWNLOADED } from "../../shell/markers.ts";
 import type { Program, Programs } from "../effect.ts";
-import { optionsOf } from "../options.ts";
+import { optionsOf } from "../../shell/options.ts";
 import { prints, reads, writes } from "./build.ts";
 
 const download: Program = (call) => {

@@ -1,8 +1,8 @@
 // Programs that start another command: wrappers, package runners and shells.
 import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
-import { bound, type Call, pathIn, pathOf, type Scope } from "../../shell/scope.ts";
+import { bound, type Call, hostPath, type Scope, shellPath } from "../../shell/scope.ts";
 import type { Control, Disk, Program, Programs } from "../effect.ts";
-import { optionsOf } from "../options.ts";
+import { optionsOf } from "../../shell/options.ts";
 import { prints } from "./build.ts";
 import { showsSourced } from "./text.ts";
 
@@ -31,7 +31,7 @@ function wrapper({ valued = "", skip = 0, after, script = "", folder = "" }: Wra
     }
     if (skip) stages.push(read(stages.at(-1)!.operands.slice(skip)));
     const [cwd] = stages.flatMap((stage) => stage.values(folder));
-    let scope = cwd ? { ...outer, cwd: pathIn(outer, cwd) } : outer;
+    let scope = cwd ? { ...outer, cwd: shellPath(outer, cwd) } : outer;
     const argv = [...stages.at(-1)!.operands];
     while (/^\w+=/.test(argv[0])) {
       scope = bound(scope, argv[0].split("=")[0], [argv.shift()!.replace(/^\w+=/, "")]);
@@ -58,7 +58,7 @@ export function codeIn(
 ): string | undefined {
   return file === undefined || file === "-" || file === "/dev/stdin"
     ? call.stdin
-    : disk.written(pathOf(call.scope, file));
+    : disk.written(hostPath(call.scope, file));
 }
 
 const shell: Program = (call, disk) => {
@@ -88,7 +88,7 @@ function inThisShell(text: string | undefined, scope: Scope): Control[] {
 /** The row for a program that no row names: a script that the same command wrote, or one that was downloaded. */
 export const unlisted: Program = (call, disk) => {
   if (call.file.includes(DOWNLOADED) && call.parent) return [{ kind: "run-download" }];
-  const text = call.file.includes("/") ? disk.written(pathOf(call.scope, call.file)) : undefined;
+  const text = call.file.includes("/") ? disk.written(hostPath(call.scope, call.file)) : undefined;
   if (text === undefined) return [];
   const interpreter = /^#! *(?:\S*env +(?:-S +)?)?(\S+)/.exec(text)?.[1] ?? "sh";
   // A downloaded program is not a script that was piped into a shell.
@@ -160,7 +160,7 @@ export const WRAPPER_PROGRAMS: Programs = {
   eval: ({ args, scope }) => inThisShell(args.join(" "), scope),
   "source .": (call, disk) => {
     const [file = ""] = call.args;
-    return inThisShell(codeIn(call, { file, disk }), { ...call.scope, sourced: pathOf(call.scope, file) });
+    return inThisShell(codeIn(call, { file, disk }), { ...call.scope, sourced: hostPath(call.scope, file) });
   },
   // The text runs when the shell ends, by which time more variables may be set.
   trap({ args, scope }) {

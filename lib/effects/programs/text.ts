@@ -1,12 +1,12 @@
 // Programs that read files and print text. What they print is followed where a later command could act on it.
 import { basename, dirname } from "@std/path/posix";
-import { secretsMatching } from "../../project/secrets.ts";
+import { secretsMatching } from "../../secrets/files.ts";
 import { isKnown, UNKNOWN } from "../../shell/markers.ts";
-import { type Call, pathIn, pathOf, valuesOf } from "../../shell/scope.ts";
+import { type Call, hostPath, shellPath, valuesOf } from "../../shell/scope.ts";
 import { entriesOf, realPath } from "../../system/files.ts";
 import { attempt } from "../../system/unavailable.ts";
 import type { Control, Disk, Effect, EffectOf, Program, Programs } from "../effect.ts";
-import { type Options, optionsOf } from "../options.ts";
+import { type Options, optionsOf } from "../../shell/options.ts";
 import { deletes, prints, reads, replacing, writes } from "./build.ts";
 
 /** The start of a file's content that only a database client looks up. */
@@ -15,7 +15,7 @@ export const CONTENT_OF = `${UNKNOWN}<`;
 /** Prints files, or stdin where there are none. */
 export function contentOf(call: Call, { files, disk }: { files: readonly string[]; disk: Disk }): Control {
   const texts = files.map((file) => {
-    const path = pathOf(call.scope, file);
+    const path = hostPath(call.scope, file);
     if (file === "-" || path === "/dev/null") return file === "-" ? call.stdin : "";
     return disk.written(path) ?? `${CONTENT_OF}${encodeURIComponent(path.toWellFormed())}\n`;
   });
@@ -26,14 +26,14 @@ export function contentOf(call: Call, { files, disk }: { files: readonly string[
 function inputsOf(calls: readonly Call[]): string[] {
   const readers = calls.filter(({ program }) => !/^(echo|printf|git|ls|>>?)$/.test(program)).slice(-50);
   return readers.flatMap(({ args, scope }) =>
-    args.slice(-50).filter((arg) => arg.length < 1000).map((arg) => pathOf(scope, arg))
+    args.slice(-50).filter((arg) => arg.length < 1000).map((arg) => hostPath(scope, arg))
   );
 }
 
 const redirect: Program = (call) => {
   if (/^\/dev\/(null|std\w+|tty)$/.test(call.args[0])) return [];
   const [during, before] = [inputsOf(call.writers!.during), inputsOf(call.writers!.before)];
-  const path = pathOf(call.scope, call.args[0]);
+  const path = hostPath(call.scope, call.args[0]);
   let how: EffectOf<"write">["how"] = replacing(call.stdin);
   if (call.program === ">>") how = "append";
   else if (during.includes(path)) how = "empty";
@@ -112,11 +112,11 @@ const ls: Program = (call, disk) => {
   const options = optionsOf(call.args);
   if (options.has("l R")) return [];
   const [folder = ".", ...others] = options.operands;
-  if (others.length > 0 || options.has("d") || disk.kindOf(pathOf(call.scope, folder)) === "file") {
+  if (others.length > 0 || options.has("d") || disk.kindOf(hostPath(call.scope, folder)) === "file") {
     return [prints(...options.operands)];
   }
-  if (!isKnown(pathOf(call.scope, folder)) || call.scope.elsewhere) return [];
-  const names = entriesOf(pathOf(call.scope, folder)).map(({ name }) => name);
+  if (!isKnown(hostPath(call.scope, folder)) || call.scope.elsewhere) return [];
+  const names = entriesOf(hostPath(call.scope, folder)).map(({ name }) => name);
   return [prints(names.filter((name) => name[0] !== "." || options.has("a A")).join("\n"))];
 };
 
@@ -149,7 +149,7 @@ export const TEXT_PROGRAMS: Programs = {
     const files = call.program === "uniq" ? operands.slice(0, 1) : operands;
     const saved = writes(call, [...values("o output"), ...operands.slice(files.length)], {
       how: "replace",
-      from: files.map((file) => pathOf(call.scope, file)),
+      from: files.map((file) => hostPath(call.scope, file)),
     });
     return [...reads(call, files), ...saved, contentOf(call, { files, disk })];
   },
@@ -193,7 +193,7 @@ export const TEXT_PROGRAMS: Programs = {
   dirname: ofOperand(dirname),
   basename: ofOperand((word, { args }) => (args.length > 1 ? UNKNOWN : basename(word))),
   "realpath readlink": ofOperand((word, { scope }) => {
-    return scope.elsewhere ? pathIn(scope, word) : realPath(pathIn(scope, word));
+    return scope.elsewhere ? shellPath(scope, word) : realPath(shellPath(scope, word));
   }),
   which: ofOperand((word) => `/usr/bin/${word}`),
 };
