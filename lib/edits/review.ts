@@ -70,5 +70,14 @@ async function newSyntaxError({ path, befores, after }: Change, use: ResolvedToo
   const earlier = await Promise.all(befores.map((text) => format(use, { path, text })));
   if (earlier.some((text) => typeof text !== "string")) return [];
   const { syntax: message, line = 1, column = 1 } = result;
-  return [{ tool: use.tool.name, line, column, endLine: line, code: "syntax", message, kind: "syntax" }];
+  return [{
+    tool: use.tool.name,
+    line,
+    column,
+    endLine: line,
+    code: "syntax",
+    message,
+    kind: "syntax",
+    blocks: "commit",
+  }];
 }

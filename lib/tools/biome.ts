@@ -103,6 +103,7 @@ async function call(
       endLine: Number(endLine),
       code,
       message,
+      blocks: "commit" as const,
       kind: KINDS[code.replace(/.*\//, "")],
       removable: code.endsWith("/useImportType"),
       // The report does not say which fixes are safe; `--write` applies only those.

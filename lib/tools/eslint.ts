@@ -40,6 +40,7 @@ export const eslint: Tool = {
           endLine: endLine ?? line ?? 1,
           code: ruleId ?? (fatal ? "syntax" : "eslint"),
           message,
+          blocks: "commit" as const,
           kind: fatal ? "syntax" : undefined,
         }))
     );

@@ -173,6 +173,7 @@ function findingsOf(diagnostics: readonly Diagnostic[], { path, text }: Source):
       endLine: at(end_location).line,
       code: id,
       message,
+      blocks: "commit",
       kind: id === "invalid-syntax" ? "syntax" : isImport ? "import" : undefined,
       removable: id === "F811" || PLAIN_MODULES.includes(/^`(\w+)/.exec(message)?.[1] ?? ""),
       fix: certain

@@ -21,6 +21,11 @@ export interface Finding extends Position {
   readonly endLine: number;
   readonly code: string;
   readonly message: string;
+  /**
+   * How far it holds Claude up. "commit": it refuses a commit and sends a turn back. "turn": it only sends a turn
+   * back. "nothing": it is advice after an edit.
+   */
+  readonly blocks: "commit" | "turn" | "nothing";
   /** An import finding may be the first half of a change whose second half is the next edit. */
   readonly kind?: "syntax" | "import";
   /** An import finding whose fix is known to have no side effect. */
