@@ -1,4 +1,5 @@
 import { MANIFEST } from "./hooks/manifest.ts";
+import { agentFor } from "./lib/agents/agents.ts";
 import { dispatch } from "./lib/core/dispatch.ts";
 import { endChildren } from "./lib/system/children.ts";
 import { print } from "./lib/system/stdio.ts";
@@ -11,7 +12,7 @@ async function main(args: readonly string[]): Promise<number> {
     const { runCommand } = await import("./lib/commands/commands.ts");
     return await runCommand(args, MANIFEST);
   }
-  const { stdout, stderr, code } = await dispatch(args, MANIFEST);
+  const { stdout, stderr, code } = await dispatch(args, { manifest: MANIFEST, agentFor });
   if (stdout) print(stdout);
   if (stderr) print(stderr, Deno.stderr);
   return code;

@@ -8,12 +8,11 @@ import type { Review } from "../lib/edits/review.ts";
 import { isIgnored } from "../lib/git/git.ts";
 import type { Context } from "../lib/core/hook.ts";
 import { type Outcome, unchecked } from "../lib/core/outcome.ts";
-import { filePath, realFilePath } from "../lib/host/tool_call.ts";
 import { treeOf } from "../lib/project/project.ts";
 import { memoized } from "../lib/system/memoized.ts";
-import { isAbsolute, shown } from "../lib/system/paths.ts";
+import { shown } from "../lib/system/paths.ts";
 import { capped } from "../lib/system/text.ts";
-import { Unavailable } from "../lib/system/unavailable.ts";
+import { realPath } from "../lib/system/files.ts";
 import type { ResolvedTool } from "../lib/tools/tool.ts";
 import { isEmpty, isFlawless, only, type Toolset, toolsetOf } from "../lib/tools/toolset.ts";
 
@@ -34,11 +33,13 @@ export interface Share {
 }
 
 /** The real path of the edited file, if it is in the project and the hook's config selects it. */
-export async function editedFile(
+export function editedFile(
   context: Context,
   hook: EditHook | "related-tests",
-): Promise<string | undefined> {
-  const path = await realFilePath(context);
+): string | undefined {
+  const { event } = context;
+  if (event.kind !== "after-edit") return undefined;
+  const path = realPath(event.edits[0].path);
   const selection = { ...sectionOf(context.configs, hook), root: globRoot(path, context) };
   return treeOf(context.project, path) && isSelected(path, selection) ? path : undefined;
 }
@@ -60,7 +61,7 @@ export async function fixAndReport(context: Context, hook: EditHook): Promise<Ou
 
 const pipeline = memoized(async (context: Context): Promise<Map<EditHook, Share>> => {
   const hooks = context.active.filter((name): name is EditHook => name in SERVES);
-  const selected = await Promise.all(hooks.map((hook) => editedFile(context, hook)));
+  const selected = hooks.map((hook) => editedFile(context, hook));
   const path = selected.find(Boolean);
   const shares = new Map<EditHook, Share>();
   if (!path) return shares;
@@ -78,16 +79,14 @@ const pipeline = memoized(async (context: Context): Promise<Map<EditHook, Share>
   const ignored = memoized((path: string) => isIgnored(root, path));
   const notChecked = (error: unknown) => unchecked(shown(path, context.cwd), error);
   try {
-    if (!isAbsolute(await filePath(context.event))) throw new Unavailable("The event gave a relative path");
     const saved = readSource(path);
     if (await isFlawless({ path, text: textFrom(saved, path) }, toolsOf(...owners))) return shares;
 
-    const [{ editResult }, { mendFile }, { review }] = await Promise.all([
-      import("../lib/host/event.ts"),
+    const [{ mendFile }, { review }] = await Promise.all([
       import("../lib/edits/write_back.ts"),
       import("../lib/edits/review.ts"),
     ]);
-    const edit = { path, root, saved, ...editResult(context.event) };
+    const edit = { ...(context as Context<"after-edit">).event.edits[0], path, root, saved };
     const mayWrite = async () => !await ignored(path);
     const { change, written } = await mendFile(edit, { tools: toolsOf(...writers), mayWrite });
     for (const hook of owners) {

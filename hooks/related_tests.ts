@@ -15,7 +15,7 @@ export default async function relatedTests(
   earlier: Promise<readonly Outcome[]>,
 ): Promise<Outcome[]> {
   const { state, configs, project, cwd } = context;
-  const path = await editedFile(context, "related-tests");
+  const path = editedFile(context, "related-tests");
   // The tests must see the file as the fixers leave it.
   const rules = (await earlier).flatMap((outcome) => ("rule" in outcome && outcome.rule?.split(",")) || []);
   if (!path || rules.includes("syntax")) return [];

@@ -1,3 +1,4 @@
+import { stateKey } from "../lib/store/state.ts";
 import { sectionOf } from "../lib/config/config.ts";
 import { type Entry, type Status, statusOf } from "../lib/git/git.ts";
 import { operationOf, repositoryOf } from "../lib/git/repository.ts";
@@ -10,12 +11,15 @@ import { reasonOf } from "../lib/system/unavailable.ts";
 
 const MAX_CHARACTERS = 999;
 const COMMAND_SECONDS = 2;
+const LAST_SENT = stateKey<string>("repo context")();
 
 /** Gives Claude the state of the repository with a prompt, whenever that differs from what it last got. */
-export default async function repoContext({ eventName, state, cwd, configs }: Context): Promise<Outcome[]> {
+export default async function repoContext(
+  { event, state, cwd, configs }: Context<"prompt" | "compacted">,
+): Promise<Outcome[]> {
   // Compaction may have dropped what Claude got.
-  if (eventName === "SessionStart") {
-    state.put(["repo context"], "");
+  if (event.kind === "compacted") {
+    state.put(LAST_SENT, "");
     return [];
   }
   const repository = repositoryOf(cwd);
@@ -31,8 +35,8 @@ export default async function repoContext({ eventName, state, cwd, configs }: Co
   const parts = [own, ...outputs.map((output) => clipped(output, Math.max(1, share)))];
   const text = clipped(parts.join("\n"), MAX_CHARACTERS);
 
-  if (state.get(["repo context"]) === text) return [];
-  state.put(["repo context"], text);
+  if (state.get(LAST_SENT) === text) return [];
+  state.put(LAST_SENT, text);
   return [{ kind: "advise", text }];
 }
 

@@ -5,10 +5,10 @@ import { Unavailable } from "../lib/system/unavailable.ts";
 
 /** Notes the start of a turn and Claude's edits, and at the end reports the problems that the turn caused. */
 export default async function stopGate(context: Context): Promise<Outcome[]> {
-  const { event, eventName } = context;
-  if (eventName === "Stop") return await atStop(context);
-  if (eventName === "PostToolUse") await noteEdit(context);
-  else if (!(await import("../lib/host/event.ts")).isWakeUp(event)) await noteTurn(context);
+  const { event } = context;
+  if (event.kind === "stop") return await atStop(context);
+  if (event.kind === "after-edit") { for (const edit of event.edits) noteEdit(edit, context); }
+  if (event.kind === "prompt" && event.from === "person") await noteTurn(context);
   return [];
 }
 

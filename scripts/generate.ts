@@ -1,9 +1,11 @@
 // Writes the files that are made from the code's own tables. A test fails when one of them is out of date.
 import * as z from "zod/mini";
 import { MANIFEST } from "../hooks/manifest.ts";
-import { CONFIG, DESCRIPTIONS } from "../lib/config/schema.ts";
+import { CONFIG } from "../lib/config/schema.ts";
+import { DESCRIPTIONS } from "../lib/config/sections/parts.ts";
 import { RULES } from "../lib/guard/rules/rules.ts";
-import { defaultHooks, entriesFor } from "../lib/agents/claude/entries.ts";
+import { entriesFor } from "../lib/agents/claude/entries.ts";
+import { defaultHooks } from "../lib/core/handlers.ts";
 import { ROOT } from "./workspace.ts";
 
 interface SchemaNode {

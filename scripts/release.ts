@@ -2,7 +2,8 @@
 import { zipSync } from "fflate";
 import deno from "../deno.json" with { type: "json" };
 import { MANIFEST } from "../hooks/manifest.ts";
-import { defaultHooks, entriesFor } from "../lib/agents/claude/entries.ts";
+import { entriesFor } from "../lib/agents/claude/entries.ts";
+import { defaultHooks } from "../lib/core/handlers.ts";
 import { attempt } from "../lib/system/unavailable.ts";
 import { bundle, compile } from "./compile.ts";
 import { CACHE, exists, must, ROOT } from "./workspace.ts";

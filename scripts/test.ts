@@ -1,7 +1,7 @@
 // Builds the binary, fetches the tools and runs the tests. Arguments go to `deno test`.
 import { build } from "./compile.ts";
 import { importFlags } from "./offline/imports.ts";
-import { claudeProgram, condaProgram, nodeModules, OLDER_RUFFS, pythonFolder, ruffFolder } from "./tools.ts";
+import { claudeProgram, nodeModules, OLDER_RUFFS, pythonFolder, ruffFolder } from "./tools.ts";
 import { must, ROOT } from "./workspace.ts";
 
 type Counts = Record<"passed" | "failed" | "skipped", number>;
@@ -37,7 +37,10 @@ const binary = build();
 // Parallel test files would otherwise race to fetch these.
 for (const version of OLDER_RUFFS) ruffFolder(version);
 for (const fetch of [ruffFolder, pythonFolder, nodeModules, claudeProgram]) fetch();
-condaProgram("actionlint");
+
+for (const { name } of Deno.readDirSync(`${ROOT}/scripts/tools`)) {
+  (await import(`./tools/${name}`)).fetchAll();
+}
 
 const runs = [await runTests(Deno.args)];
 if (Deno.args.length === 0 && !must([binary, "--version"]).includes(Deno.version.deno)) {

@@ -3,7 +3,11 @@ import { cached, condaInstall, EXE, exists, must, succeeds } from "./workspace.t
 
 const WINDOWS = Deno.build.os === "windows";
 
-function pythonPackages(name: string, pins: readonly string[], condaOnly: readonly string[] = []): string {
+export function pythonPackages(
+  name: string,
+  pins: readonly string[],
+  condaOnly: readonly string[] = [],
+): string {
   const folder = cached(name, [...pins, ...condaOnly], (folder) => {
     if (succeeds(["micromamba", "--version"])) return condaInstall(folder, [...pins, ...condaOnly]);
     must([WINDOWS ? "python" : "python3", "-m", "venv", folder]);
@@ -16,7 +20,7 @@ function programsOf(environment: string): string {
   return `${environment}/${WINDOWS ? "Scripts" : "bin"}`;
 }
 
-function nodePackages(name: string, pins: readonly string[]): string {
+export function nodePackages(name: string, pins: readonly string[]): string {
   const folder = cached(name, pins, (folder) => {
     Deno.mkdirSync(folder);
     Deno.writeTextFileSync(`${folder}/package.json`, "{}");

@@ -3,10 +3,8 @@ import { ROOT } from "../scripts/workspace.ts";
 
 /** A folder may import itself and the folders before it. */
 const LAYERS = [
-  ...["system", "git", "project", "store", "config", "host", "settings", "notify", "shell", "guard"].map((
-    name,
-  ) => `lib/${name}`),
-  ...["tools", "edits", "suites", "gates", "doctor", "commands"].map((name) => `lib/${name}`),
+  ...`system git project store config secrets core agents notify shell tools effects checkpoints guard edits suites
+gates doctor commands`.split(/\s+/).map((name) => `lib/${name}`),
   "hooks",
   "main.ts",
 ];
@@ -35,8 +33,10 @@ const layerOf = (path) => LAYERS.findIndex((layer) => `${path}/`.startsWith(`${l
 Deno.test("imports point one way", () => {
   assert.deepEqual(SOURCES.filter(({ path }) => layerOf(path) < 0), []);
   assert.deepEqual(
-    IMPORTS.filter(({ path, target }) =>
-      layerOf(target) > layerOf(path) || /^(scripts|tests)\//.test(target)
+    // The manifest owns the type of the hooks' names.
+    IMPORTS.filter(({ path, target, typeOnly }) =>
+      (layerOf(target) > layerOf(path) && !(typeOnly && target === "hooks/manifest.ts")) ||
+      /^(scripts|tests)\//.test(target)
     ),
     [],
   );
@@ -59,18 +59,38 @@ Deno.test("each costly or delicate thing has one home", () => {
   assert.deepEqual(strangers(/^(node:|zod$)/, "nowhere"), []);
   const using = (pattern) => SOURCES.filter(({ text }) => pattern.test(text)).map(({ path }) => path).sort();
   assert.deepEqual(using(/Deno\.Command/), ["lib/system/process.ts", "lib/system/process_tree.ts"]);
-  assert.deepEqual(using(/hookSpecificOutput/), ["lib/host/reply.ts"]);
 });
 
-Deno.test("the hooks that run on every call load no package but the shell parser until they need one", () => {
+Deno.test("only the adapters and doctor name a client's fields, events and tools", () => {
+  const field =
+    /\b(hook_event_name|tool_(name|input|response|use_id)|session_id|file_path|hookSpecificOutput)\b/;
+  const name =
+    /\b(Pre|Post)ToolUse|UserPromptSubmit|"(Bash|Monitor|PowerShell|Read|Write|Edit|NotebookEdit|Grep|Stop)"/;
+  const strangers = SOURCES.filter(({ path }) => !/^lib\/(agents|doctor)\//.test(path))
+    .filter(({ text }) => field.test(text) || name.test(text));
+  assert.deepEqual(strangers.map(({ path }) => path), []);
+});
+
+Deno.test("only the guard's own hooks and commands reach into it", () => {
+  const users = IMPORTS.filter(({ path, target }) =>
+    target.startsWith("lib/guard/") && !path.startsWith("lib/guard/")
+  );
+  assert.deepEqual(users.filter(({ path }) => !/^(hooks\/\w+_guard\.ts|lib\/commands\/)/.test(path)), []);
+});
+
+Deno.test("no two kinds of stored fact share a name", () => {
+  const kinds = SOURCES.flatMap(({ text }) =>
+    [...text.matchAll(/= stateKey<[^]*?>\(\s*"([^"]+)"/g)].map(([, kind]) => kind)
+  );
+  assert.ok(kinds.length > 5);
+  assert.deepEqual(kinds.filter((kind, index) => kinds.indexOf(kind) < index), []);
+});
+
+Deno.test("no hook loads a parser of config files before it needs one", () => {
   const eager = Map.groupBy(IMPORTS.filter(({ typeOnly, lazy }) => !typeOnly && !lazy), ({ path }) => path);
-  const packagesOf = (start) => {
+  for (const { path: start } of SOURCES.filter(({ path }) => !path.startsWith("lib/"))) {
     const reached = new Set([start]);
     for (const path of reached) for (const { target } of eager.get(path) ?? []) reached.add(target);
-    return [...reached].filter((name) => !name.endsWith(".ts") && name !== "@std/path/posix");
-  };
-  for (const path of ["main.ts", "hooks/file_guard.ts", "hooks/format.ts", "hooks/stop_gate.ts"]) {
-    assert.deepEqual(packagesOf(path), [], path);
+    assert.deepEqual([...reached].filter((name) => /^(js-yaml|yaml|smol-toml)$/.test(name)), [], start);
   }
-  assert.deepEqual(packagesOf("hooks/bash_guard.ts"), ["unbash"]);
 });

@@ -12,8 +12,17 @@ export interface Request {
   values(flag: string): string[];
 }
 
-/** A command for people. It prints, and returns the exit code. */
-export type CliCommand = (request: Request) => number | Promise<number>;
+/** A command for people. */
+export interface CliCommand {
+  readonly name: string;
+  readonly summary: string;
+  /** How help shows its operands, and how many it takes at most. */
+  readonly operands?: { readonly usage: string; readonly most: number };
+  /** Each flag, with the name of its value if it takes one, and what it does. */
+  readonly flags: Readonly<Record<string, string>>;
+  /** Prints, and returns the exit code. */
+  readonly run: (request: Request) => number | Promise<number>;
+}
 
 /** The project that a command was typed in. */
 export function currentProject(): Project {

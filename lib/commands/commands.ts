@@ -1,81 +1,27 @@
 import { parseArgs } from "@std/cli/parse-args";
-import deno from "../../deno.json" with { type: "json" };
 import type { Manifest } from "../core/hook.ts";
 import { print } from "../system/stdio.ts";
+import { VERSION } from "../system/version.ts";
 import type { CliCommand } from "./command.ts";
-import { doctor } from "./doctor.ts";
-import { explain } from "./explain.ts";
-import { install, uninstall } from "./install.ts";
-import { log } from "./log.ts";
-import { testNotify } from "./notify.ts";
+import { CHECK } from "./check.ts";
+import { DOCTOR } from "./doctor.ts";
+import { EXPLAIN } from "./explain.ts";
+import { INSTALL, UNINSTALL } from "./install.ts";
+import { LOG } from "./log.ts";
+import { NOTIFY } from "./notify.ts";
+import { TESTS } from "./tests.ts";
+import { UNDO } from "./undo.ts";
 
-interface Entry {
-  readonly name: string;
-  readonly operand?: string;
-  readonly summary: string;
-  /** Each flag, with the name of its value if it takes one, and what it does. */
-  readonly flags: Readonly<Record<string, string>>;
-  readonly run: CliCommand;
-}
-
-const SCOPES = {
-  project: "In .claude/settings.json, for the team, with tenter from PATH",
-  user: "In your own settings, for every project",
-  "dry-run": "Show what would change, and write nothing",
-};
-
-const COMMANDS: readonly Entry[] = [
-  {
-    name: "install",
-    summary: "Register the hooks, by default in .claude/settings.local.json",
-    flags: {
-      ...SCOPES,
-      "check-only": "No hook that rewrites files",
-      "with NAME": "Add a hook",
-      "without NAME": "Leave a hook out",
-    },
-    run: install,
-  },
-  {
-    name: "uninstall",
-    summary: "Remove the hooks again",
-    flags: SCOPES,
-    run: uninstall,
-  },
-  {
-    name: "explain",
-    operand: "'COMMAND'",
-    summary: "Show how the guard reads and judges a command, without running it",
-    flags: { rules: "List the rules instead", powershell: "Read it as PowerShell", json: "For scripts" },
-    run: explain,
-  },
-  {
-    name: "doctor",
-    summary: "Try every registered handler, and audit all other hooks by reading them",
-    flags: { json: "For CI" },
-    run: doctor,
-  },
-  {
-    name: "log",
-    summary: "Show what was denied, asked, fixed or could not be checked",
-    flags: {
-      summary: "Count by rule, to see which one is noisy",
-      "since AGE": "Such as 30m, 12h, 7d or 2027-01-31",
-      "project DIR": "Only this project, by path or name",
-      "hook NAME": "Only this hook",
-      "rule ID": "Only this rule, or this group of rules",
-      "action NAME": "denied, asked, fixed, reported or unchecked",
-      "limit N": "The last N entries",
-      json: "For scripts",
-    },
-    run: log,
-  },
-  {
-    name: "notify",
-    summary: "Try the alerts",
-    flags: { test: "Send one, and name its route" },
-    run: testNotify,
-  },
+const COMMANDS: readonly CliCommand[] = [
+  INSTALL,
+  UNINSTALL,
+  TESTS,
+  CHECK,
+  UNDO,
+  EXPLAIN,
+  DOCTOR,
+  LOG,
+  NOTIFY,
 ];
 
 /** Runs a command for people, and returns its exit code. */
@@ -97,7 +43,7 @@ export async function runCommand(args: readonly string[], manifest: Manifest): P
   const [first, ...operands] = flags._ as string[];
 
   if (flags.version || flags.help || first === undefined || first === "help") {
-    print(flags.version ? `tenter ${deno.version} (Deno ${Deno.version.deno})` : help(manifest, entry));
+    print(flags.version ? `tenter ${VERSION} (Deno ${Deno.version.deno})` : help(manifest, entry));
     return 0;
   }
   if (!entry) {
@@ -107,7 +53,7 @@ export async function runCommand(args: readonly string[], manifest: Manifest): P
       : `${first} reads a Claude Code event on stdin`;
     throw new Error(`${problem}. See tenter --help`);
   }
-  if (operands.length > (entry.operand ? 1 : 0)) {
+  if (operands.length > (entry.operands?.most ?? 0)) {
     throw new Error(`Unexpected argument "${operands.at(-1)}". See tenter --help`);
   }
   const values = (flag: string) => [flags[flag] ?? []].flat().map(String);
@@ -116,10 +62,10 @@ export async function runCommand(args: readonly string[], manifest: Manifest): P
   return await entry.run({ operands, manifest, has: (flag) => flags[flag] === true, values });
 }
 
-function help(manifest: Manifest, only?: Entry): string {
-  const row = (left: string, right: string) => `  ${left.padEnd(22)}${right}`;
-  const commands = (only ? [only] : COMMANDS).flatMap(({ name, operand = "", summary, flags }) => [
-    row(`${name} ${operand}`, summary),
+function help(manifest: Manifest, only?: CliCommand): string {
+  const row = (left: string, right: string) => `  ${left.padEnd(28)} ${right}`;
+  const commands = (only ? [only] : COMMANDS).flatMap(({ name, operands, summary, flags }) => [
+    row(`${name} ${operands?.usage ?? ""}`, summary),
     ...Object.entries(flags).map(([flag, meaning]) => row(`  --${flag}`, meaning)),
   ]);
   if (only) return commands.join("\n");

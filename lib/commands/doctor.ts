@@ -1,4 +1,6 @@
-import { isEnabled, loadConfigs, skippedBy } from "../config/config.ts";
+import { isObject } from "../system/objects.ts";
+import { loadConfigs, skippedBy } from "../config/config.ts";
+import { isEnabled } from "../config/protection.ts";
 import type { Diagnosis } from "../doctor/diagnosis.ts";
 import { auditHandler } from "../doctor/audit.ts";
 import {
@@ -12,18 +14,25 @@ import { auditStructure } from "../doctor/structure.ts";
 import { checkTools } from "../doctor/tools.ts";
 import { tryHandlers } from "../doctor/trial.ts";
 import { unknownRules } from "../guard/guard.ts";
-import { handlersIn, isObject, settingsOf } from "../agents/claude/settings.ts";
+import { handlersIn, settingsOf } from "../agents/claude/settings.ts";
 import { ownHandlers } from "../agents/claude/registration.ts";
 import { managedFolder } from "../system/folders.ts";
 import { print } from "../system/stdio.ts";
 import { counted, plain } from "../system/text.ts";
 import { survey } from "../tools/survey.ts";
-import { currentProject, type Request } from "./command.ts";
+import { type CliCommand, currentProject, type Request } from "./command.ts";
 
 const COLOURS = { ok: 32, info: 36, problem: 31 };
 
+export const DOCTOR: CliCommand = {
+  name: "doctor",
+  summary: "Try every registered handler, and audit all other hooks by reading them",
+  flags: { json: "For CI" },
+  run: doctor,
+};
+
 /** Checks Tenter's set-up by running it, and everyone else's hooks by reading them. */
-export async function doctor({ has, manifest }: Request): Promise<number> {
+async function doctor({ has, manifest }: Request): Promise<number> {
   const project = currentProject();
   const configs = await loadConfigs(project);
   const [files, managed] = [settingsOf(project), managedSettings(managedFolder())];

@@ -8,10 +8,18 @@ import { realPath } from "../system/files.ts";
 import { portable } from "../system/paths.ts";
 import { print } from "../system/stdio.ts";
 import { commandLine, oneLine } from "../system/text.ts";
-import { configuredProject, type Request } from "./command.ts";
+import { type CliCommand, configuredProject, type Request } from "./command.ts";
+
+export const EXPLAIN: CliCommand = {
+  name: "explain",
+  operands: { usage: "'COMMAND'", most: 1 },
+  summary: "Show how the guard reads and judges a command, without running it",
+  flags: { rules: "List the rules instead", powershell: "Read it as PowerShell", json: "For scripts" },
+  run: explain,
+};
 
 /** Shows how the guard reads and judges a command, or lists its rules. */
-export async function explain({ operands: [command], has }: Request): Promise<number> {
+async function explain({ operands: [command], has }: Request): Promise<number> {
   const { project, configs } = await configuredProject();
   const show = (data: unknown, lines: string[]) =>
     print(readable(has("json") ? JSON.stringify(data, null, 2) : lines.join("\n")));

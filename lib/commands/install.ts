@@ -1,8 +1,9 @@
 import { basename } from "@std/path/posix";
-import type { HookName } from "../config/config.ts";
+import type { HookName } from "../../hooks/manifest.ts";
 import { isIgnored, listFiles } from "../git/git.ts";
 import { repositoryOf } from "../git/repository.ts";
-import { defaultHooks, entriesFor } from "../agents/claude/entries.ts";
+import { entriesFor } from "../agents/claude/entries.ts";
+import { defaultHooks } from "../core/handlers.ts";
 import {
   enablesPlugin,
   installFor,
@@ -20,7 +21,7 @@ import { which } from "../system/programs.ts";
 import { replaceFile } from "../system/replace_file.ts";
 import { print } from "../system/stdio.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
-import { currentProject, type Request } from "./command.ts";
+import { type CliCommand, currentProject, type Request } from "./command.ts";
 import { overviewOf } from "./overview.ts";
 
 /** What a settings file was like before Tenter, so that uninstalling takes away no more than was added. */
@@ -30,8 +31,33 @@ interface Earlier {
   readonly kept: readonly string[];
 }
 
+const SCOPES = {
+  project: "In .claude/settings.json, for the team, with tenter from PATH",
+  user: "In your own settings, for every project",
+  "dry-run": "Show what would change, and write nothing",
+};
+
+export const INSTALL: CliCommand = {
+  name: "install",
+  summary: "Register the hooks, by default in .claude/settings.local.json",
+  flags: {
+    ...SCOPES,
+    "check-only": "No hook that rewrites files",
+    "with NAME": "Add a hook",
+    "without NAME": "Leave a hook out",
+  },
+  run: install,
+};
+
+export const UNINSTALL: CliCommand = {
+  name: "uninstall",
+  summary: "Remove the hooks again",
+  flags: SCOPES,
+  run: uninstall,
+};
+
 /** Registers Tenter's hooks in one settings file. */
-export async function install(request: Request): Promise<number> {
+async function install(request: Request): Promise<number> {
   const { scope, file, others } = targetOf(request);
   const hooks = chosenHooks(request);
   const elsewhere = others.find((other) => ownHandlers(other).length > 0 || enablesPlugin(other));
@@ -76,7 +102,7 @@ export async function install(request: Request): Promise<number> {
 }
 
 /** Removes Tenter's hooks from one settings file. */
-export function uninstall(request: Request): number {
+function uninstall(request: Request): number {
   const { file, others } = targetOf(request);
   const dryRun = request.has("dry-run");
   if (ownHandlers(file).length === 0) print(`Tenter is not registered in ${file.path}.`);

@@ -4,13 +4,29 @@ import { stat } from "../system/files.ts";
 import { absolute, portable } from "../system/paths.ts";
 import { print } from "../system/stdio.ts";
 import { oneLine } from "../system/text.ts";
-import type { Request } from "./command.ts";
+import type { CliCommand, Request } from "./command.ts";
 
 const UNIT_MS: Readonly<Record<string, number>> = { m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 const DEFAULT_LIMIT = 50;
 
+export const LOG: CliCommand = {
+  name: "log",
+  summary: "Show what was denied, asked, fixed or could not be checked",
+  flags: {
+    summary: "Count by rule, to see which one is noisy",
+    "since AGE": "Such as 30m, 12h, 7d or 2027-01-31",
+    "project DIR": "Only this project, by path or name",
+    "hook NAME": "Only this hook",
+    "rule ID": "Only this rule, or this group of rules",
+    "action NAME": "denied, asked, fixed, reported or unchecked",
+    "limit N": "The last N entries",
+    json: "For scripts",
+  },
+  run: log,
+};
+
 /** Shows what was denied, asked, fixed, reported or not checked. */
-export function log(request: Request): number {
+function log(request: Request): number {
   const { has, values } = request;
   const [limit = has("json") ? undefined : `${DEFAULT_LIMIT}`] = values("limit");
   if (limit !== undefined && !/^[1-9]\d*$/.test(limit)) {

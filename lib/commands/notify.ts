@@ -1,9 +1,16 @@
 import { sendAlert } from "../notify/send.ts";
 import { print } from "../system/stdio.ts";
-import { configuredProject, type Request } from "./command.ts";
+import { type CliCommand, configuredProject, type Request } from "./command.ts";
+
+export const NOTIFY: CliCommand = {
+  name: "notify",
+  summary: "Try the alerts",
+  flags: { test: "Send one, and name its route" },
+  run: testNotify,
+};
 
 /** Sends one alert, and names the route that it took. */
-export async function testNotify({ has }: Request): Promise<number> {
+async function testNotify({ has }: Request): Promise<number> {
   if (!has("test")) {
     throw new Error("notify reads a Claude Code event on stdin. To try it, run tenter notify --test");
   }

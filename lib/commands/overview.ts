@@ -1,4 +1,5 @@
-import { type HookName, loadConfigs } from "../config/config.ts";
+import type { HookName } from "../../hooks/manifest.ts";
+import { loadConfigs } from "../config/config.ts";
 import { checkSwitches } from "../doctor/setup.ts";
 import { auditStructure } from "../doctor/structure.ts";
 import { projectFiles } from "../project/files.ts";

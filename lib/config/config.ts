@@ -1,12 +1,14 @@
+import type { HookName } from "../../hooks/manifest.ts";
 import type { Project } from "../project/project.ts";
-import type { State } from "../store/state.ts";
+import { type State, stateKey } from "../store/state.ts";
 import { findUp, readExactly, stat } from "../system/files.ts";
 import { claudeFolder, homeFolder } from "../system/folders.ts";
 import { reasonOf } from "../system/unavailable.ts";
+import { VERSION } from "../system/version.ts";
 import type { ConfigMistake, Parsed } from "./parse.ts";
 import type { Config } from "./schema.ts";
 
-export type HookName = Exclude<keyof Config, "$schema">;
+const VALIDATED = stateKey<{ text: string; config: Config }>("config");
 
 export type Section<Name extends HookName> = NonNullable<Config[Name]>;
 
@@ -50,16 +52,19 @@ async function load(path: string | undefined, state?: State): Promise<Parsed> {
   if (!path || !stat(path)) return { config: {}, problems: [] };
   try {
     const text = readExactly(path).replace(/^\ufeff/, "");
-    const known = state?.get<{ text: string; config: Config }>(["config", path]);
+    const known = state?.get(VALIDATED(VERSION, path));
     if (known?.text === text) return { config: known.config, problems: [] };
-    const { config, problems } = await (await import("./parse.ts")).parseConfig(text);
-    if (problems.length === 0) state?.put(["config", path], { text, config });
+    const { config, problems } = (await import("./parse.ts")).parseConfig(text);
+    if (problems.length === 0) state?.put(VALIDATED(VERSION, path), { text, config });
     return {
       config,
       problems: problems.map((problem) => ({ ...problem, message: `${path}: ${problem.message}` })),
     };
   } catch (error) {
-    return { config: {}, problems: [{ message: `${path}: ${reasonOf(error)}` }] };
+    return {
+      config: {},
+      problems: [{ kind: "unparsable", message: `${path}: ${reasonOf(error)}`, path: [] }],
+    };
   }
 }
 
@@ -68,17 +73,19 @@ export function sectionOf<Name extends HookName>(configs: Configs, name: Name): 
   return { ...configs.user[name], ...configs.project[name] } as Section<Name>;
 }
 
-/** Whether a mistake in a config file leaves a hook's settings in doubt. */
-export function isBroken({ problems }: Configs, name: HookName): boolean {
-  return problems.some(({ section }) => section === undefined || section === name);
+/** The mistakes that may concern a hook: those in its section, and files that do not parse. */
+export function mistakesOf({ problems }: Configs, name: HookName): ConfigMistake[] {
+  return problems.filter(({ kind, path }) => kind === "unparsable" || path[0] === name);
 }
 
-/** Whether config leaves a hook on. Neither a mistake nor a project switches off guards that the person sets up. */
-export function isEnabled(configs: Configs, name: HookName): boolean {
-  if (!name.endsWith("-guard")) return sectionOf(configs, name).enabled !== false;
-  const personal = configs.user["bash-guard"] ?? configs.user["file-guard"];
-  return isBroken(configs, name) ||
-    (personal ? configs.user[name] : configs.project[name])?.enabled !== false;
+/** Whether a hook's settings may not be what was meant. An edit hook then rewrites nothing. */
+export function isBroken(configs: Configs, name: HookName): boolean {
+  return mistakesOf(configs, name).length > 0;
+}
+
+/** Whether something that config sets for a hook could not be used. An unknown key is only reported. */
+export function hasUnusableSetting(configs: Configs, name: HookName): boolean {
+  return mistakesOf(configs, name).some(({ kind }) => kind !== "unknown key");
 }
 
 /** The hooks that a value of TENTER_SKIP switches off. */

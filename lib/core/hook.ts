@@ -1,13 +1,13 @@
-import type { Configs, HookName } from "../config/config.ts";
+import type { HookName } from "../../hooks/manifest.ts";
+import type { Configs } from "../config/config.ts";
 import type { Project } from "../project/project.ts";
 import type { State } from "../store/state.ts";
-import type { Event } from "../host/envelope.ts";
+import type { Event, EventKind } from "./event.ts";
 import type { Outcome } from "./outcome.ts";
 
 /** What the hooks of one process share. */
-export interface Context {
-  readonly event: Event;
-  readonly eventName: string;
+export interface Context<Kind extends EventKind = EventKind> {
+  readonly event: Event<Kind>;
   readonly cwd: string;
   readonly project: Project;
   readonly configs: Configs;
@@ -20,32 +20,29 @@ export interface Context {
  * A hook turns an event into outcomes. It never prints, and it picks no exit code. One that must follow the
  * hooks before it awaits their outcomes.
  */
-export type Hook = (context: Context, earlier: Promise<readonly Outcome[]>) => Promise<Outcome[]>;
+export type Hook<Kind extends EventKind = EventKind> = (
+  context: Context<Kind>,
+  earlier: Promise<readonly Outcome[]>,
+) => Outcome[] | Promise<Outcome[]>;
 
-export interface HookEntry {
+/** One row of the manifest. */
+export interface HookEntry<Kind extends EventKind = EventKind> {
   readonly name: HookName;
   readonly summary: string;
-  readonly load: () => Promise<{ default: Hook }>;
+  readonly on: readonly Kind[];
+  readonly load: () => Promise<{ default: Hook<NoInfer<Kind>> }>;
   /** What happens when the hook cannot do its job. */
   readonly failure: "block" | "unchecked" | "silent";
   readonly rewrites?: true;
   /** Installed only on request. */
   readonly optional?: true;
-}
-
-/** One handler in Claude Code's settings. Its hooks share a process, so that they cannot race for a file. */
-export interface Handler {
-  readonly event: string;
-  readonly matcher?: string;
-  /** Spares the start of a process for shell commands without this text. */
-  readonly ifCommandHas?: string;
-  readonly hooks: readonly HookName[];
-  readonly seconds: number;
-  /** Whether the client refuses the call when the handler fails to run. */
-  readonly failsClosed?: true;
+  /** It gets a process of its own, and only for commands that have one of these texts. */
+  readonly ownProcess?: { readonly ifCommandHas: readonly string[]; readonly seconds: number };
 }
 
 export interface Manifest {
+  /** In the order in which they run. */
   readonly hooks: readonly HookEntry[];
-  readonly handlers: readonly Handler[];
+  /** How long the hooks of one event may take together. */
+  readonly seconds: Readonly<Record<EventKind, number>>;
 }

@@ -8,8 +8,8 @@ interface Logged {
 
 /** What a hook has to say. A pass is no outcome at all, and nothing ever answers "allow". */
 export type Outcome =
-  /** For the person only. */
-  | { readonly kind: "notice"; readonly text: string }
+  /** For the person only: once per conversation for each `once`. */
+  | { readonly kind: "notice"; readonly text: string; readonly once?: string }
   /** Context for Claude. At Stop, it keeps the turn going. */
   | { readonly kind: "advise"; readonly text: string } & Partial<Logged>
   | { readonly kind: "ask" | "block"; readonly text: string } & Logged
@@ -17,6 +17,8 @@ export type Outcome =
   | { readonly kind: "unchecked"; readonly text: string; readonly once?: string } & Logged
   /** For the log only: a file was rewritten, or a hook that stays silent could not do its job. */
   | { readonly kind: "fixed" | "failed" } & Logged
+  /** The texts that the model gets in place of a finished call's `output`, in the same order. */
+  | { readonly kind: "replace-output"; readonly output: readonly string[] }
   /** An escape sequence for the person's terminal. */
   | { readonly kind: "terminal"; readonly text: string };
 

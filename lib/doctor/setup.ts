@@ -1,4 +1,6 @@
 // Whatever keeps Tenter's own hooks from running, or makes them run twice.
+import { type Route, ROUTES } from "../agents/claude/routes.ts";
+import { handlersFor } from "../core/handlers.ts";
 import type { Manifest } from "../core/hook.ts";
 import type { Project } from "../project/project.ts";
 import {
@@ -91,11 +93,11 @@ export function checkReach(
 ): Diagnosis[] {
   const shared = ours.find(({ file }) => file.path === settingsPath("project", project));
   const found: Diagnosis[] = ours.flatMap(({ file, at, event, matcher, hooks }) => {
-    const wanted = manifest.handlers.find((handler) =>
-      handler.event === event && handler.hooks.some((name) => hooks.includes(name))
-    );
-    const [main] = wanted?.matcher?.split("|") ?? [];
-    if (wanted && (!main || matchesTool(matcher, main))) return [];
+    const routes = handlersFor(manifest, hooks).flatMap((handler) => ROUTES[handler.event]);
+    const reaches = (route: Route) =>
+      route.event === event &&
+      (!route.matcher || route.matcher === matcher || matchesTool(matcher, route.matcher.split("|")[0]));
+    if (routes.some(reaches)) return [];
     const message = `${hooks.join(" ")} is registered for an event or matcher that keeps it from its work.`;
     return {
       level: "problem",

@@ -1,5 +1,5 @@
 // Runs Tenter's registered handlers as the client would, on sample events in a scratch project.
-import type { HookName } from "../config/config.ts";
+import type { HookName } from "../../hooks/manifest.ts";
 import type { Project } from "../project/project.ts";
 import { installFor } from "../agents/claude/settings.ts";
 import type { Own } from "../agents/claude/registration.ts";

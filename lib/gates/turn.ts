@@ -1,12 +1,12 @@
 // What the working tree was when a turn began, and which files have changed since.
+import type { FinishedEdit } from "../core/event.ts";
 import { statusOf } from "../git/git.ts";
 import { incomingOf, repositoryOf } from "../git/repository.ts";
 import type { Context } from "../core/hook.ts";
-import { realFilePath } from "../host/tool_call.ts";
 import { type Project, treeOf } from "../project/project.ts";
 import { isSecret } from "../secrets/files.ts";
 import type { State } from "../store/state.ts";
-import { lstat, textOf } from "../system/files.ts";
+import { lstat, realPath, textOf } from "../system/files.ts";
 import { absolute, parentOf } from "../system/paths.ts";
 import { reasonOf } from "../system/unavailable.ts";
 import type { Candidate } from "./changes.ts";
@@ -91,13 +91,12 @@ export async function noteTurn(context: Context): Promise<void> {
 }
 
 /** Notes a file that Claude's own tools changed. */
-export async function noteEdit(context: Context): Promise<void> {
-  const { event, project, state } = context;
-  const path = await realFilePath(context);
+export function noteEdit(edit: FinishedEdit, { project, state }: Context): void {
+  const path = realPath(edit.path);
   const turn = state.get<string>(["turn id"]);
   const key = [`edited ${turn}`, path] as const;
   if (!turn || !treeOf(project, path) || state.get(key)) return;
-  const { created, original } = (await import("../host/event.ts")).editResult(event);
+  const { created, original } = edit;
   state.claim(key, { path, before: isSecret(path) ? undefined : created ? null : original } satisfies Edited);
 }
 

@@ -1,4 +1,3 @@
-import { turnEnd } from "../host/event.ts";
 import type { Context } from "../core/hook.ts";
 import type { Outcome } from "../core/outcome.ts";
 import { listed } from "../system/paths.ts";
@@ -59,7 +58,7 @@ function maySpeak(
     return false;
   }
   const claimed = state.claim(["stop report", turn.id, identity]);
-  if (claimed !== "first") return claimed === "unwritable" && !turnEnd(event).continued;
+  if (claimed !== "first") return claimed === "unwritable" && event.kind === "stop" && !event.continued;
   return Array.from({ length: MAX_REPORTS }).some((_, count) =>
     state.claim(["stop reports", turn.id, `${count}`]) === "first"
   );

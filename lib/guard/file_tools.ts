@@ -1,10 +1,10 @@
-import { sectionOf } from "../config/config.ts";
+import { protectionOf } from "../config/protection.ts";
+import type { Event } from "../core/event.ts";
 import { globRoot, isSelected } from "../config/selection.ts";
 import type { Context } from "../core/hook.ts";
 import type { Outcome } from "../core/outcome.ts";
-import { filePath } from "../host/tool_call.ts";
 import { secretsMatching } from "../secrets/files.ts";
-import { withHome } from "../system/folders.ts";
+
 import { absolute } from "../system/paths.ts";
 import type { OnFile } from "../effects/effect.ts";
 import { judge, refusal } from "./judge.ts";
@@ -13,13 +13,13 @@ import { policyOf } from "./policy.ts";
 import { SECRET_RULES } from "./rules/secrets.ts";
 import { SELF_RULES } from "./rules/self.ts";
 
+type FileEvent = "before-read" | "before-search" | "before-edit";
+
 /** Applies the secret and self-protection rules to Claude's file tools. */
-export async function guardFileTool(context: Context): Promise<Outcome[]> {
+export async function guardFileTool(context: Context<FileEvent>): Promise<Outcome[]> {
   const { configs } = context;
-  // A project's `exclude` would loosen what the person's file sets up.
-  const selection = configs.user["file-guard"] ??
-    (configs.user["bash-guard"] ? {} : sectionOf(configs, "file-guard"));
-  const effects = (await effectsOf(context)).filter(({ path }) =>
+  const { selection } = protectionOf(configs, "file-guard");
+  const effects = effectsOf(context.event).filter(({ path }) =>
     isSelected(path, { ...selection, root: globRoot(path, context) })
   );
   const policy = policyOf(configs, "file-guard");
@@ -28,15 +28,14 @@ export async function guardFileTool(context: Context): Promise<Outcome[]> {
   return worst ? [refusal(worst, { chained: false })] : [];
 }
 
-async function effectsOf({ event, cwd }: Context): Promise<OnFile[]> {
-  const at = (path: string) => absolute(cwd, withHome(path));
-  if (event.tool_name === "Grep") {
-    const { path, glob } = (await import("../host/event.ts")).grepCall(event);
-    // A glob that asks for `.env*` or `*.key` is as good as naming the file.
-    const asked = glob?.split(/\s+/).flatMap(secretsMatching);
-    return [".", ...asked ?? []].map((name) => ({ kind: "read", path: absolute(at(path ?? "."), name) }));
+function effectsOf(event: Event<FileEvent>): OnFile[] {
+  if (event.kind === "before-read") return [{ kind: "read", path: event.path }];
+  if (event.kind === "before-edit") {
+    return event.edits.map(({ path, how }) =>
+      how === "delete" ? { kind: "delete", path, recursive: false } : { kind: "write", path, how }
+    );
   }
-  const path = at(await filePath(event));
-  if (event.tool_name === "Read") return [{ kind: "read", path }];
-  return [{ kind: "write", path, how: event.tool_name === "Write" ? "replace" : "edit" }];
+  // A glob that asks for `.env*` or `*.key` is as good as naming the file.
+  const names = [".", ...event.globs.flatMap(secretsMatching)];
+  return event.paths.flatMap((path) => names.map((name) => ({ kind: "read", path: absolute(path, name) })));
 }

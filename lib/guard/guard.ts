@@ -1,3 +1,4 @@
+import type { ShellCommand } from "../core/event.ts";
 import type { Configs } from "../config/config.ts";
 import type { Context } from "../core/hook.ts";
 import { configProblem, type Outcome } from "../core/outcome.ts";
@@ -5,7 +6,7 @@ import type { Effect, Step } from "../effects/effect.ts";
 import { judge, refusal, type Violation } from "./judge.ts";
 import { noteOrigins } from "./origins.ts";
 import { policyOf } from "./policy.ts";
-import { type ShellCommand, stepsOf } from "../effects/programs/programs.ts";
+import { stepsOf } from "../effects/programs/programs.ts";
 import type { World } from "./rule.ts";
 import { RULES } from "./rules/rules.ts";
 

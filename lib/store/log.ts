@@ -2,7 +2,6 @@ import { entriesOf, stat, textOf } from "../system/files.ts";
 import { stateFolder } from "../system/folders.ts";
 import { oneLine } from "../system/text.ts";
 import { attempt } from "../system/unavailable.ts";
-import { masked } from "../secrets/command_mask.ts";
 
 export const ACTIONS = ["denied", "asked", "fixed", "reported", "unchecked"] as const;
 
@@ -28,7 +27,7 @@ function fullFiles(): string[] {
 /** Adds an entry, or does nothing if the log cannot be written. One append is one write, so lines never mix. */
 export function appendLog(entry: Omit<LogEntry, "time">): void {
   const path = `${stateFolder()}/log.jsonl`;
-  const subject = oneLine(masked(entry.subject.slice(0, 2000)), 300);
+  const subject = oneLine(entry.subject, 300);
   attempt(() => {
     Deno.mkdirSync(stateFolder(), { recursive: true, mode: 0o700 });
     const line = `${JSON.stringify({ time: new Date().toISOString(), ...entry, subject })}\n`;

@@ -6,17 +6,25 @@ import { attempt } from "../system/unavailable.ts";
 
 const KEEP_DAYS = 7;
 
-/** A fact's name: its kind, then what sets it apart from others of the kind. */
-export type Key = readonly [kind: string, ...detail: string[]];
+/** A fact's name: its kind, then what sets it apart from others of the kind. `Value` is what it holds. */
+export type Key<Value> = readonly [kind: string, ...detail: string[]] & { readonly holds?: Value };
+
+/** The keys of one kind of fact. */
+export type KeyFamily<Value> = (...detail: string[]) => Key<Value>;
+
+/** Declares a kind of fact. No two declarations may share a `kind`, and a test says so. */
+export function stateKey<Value>(kind: string): KeyFamily<Value> {
+  return (...detail) => [kind, ...detail];
+}
 
 export interface State {
-  get<T>(key: Key): T | undefined;
+  get<Value>(key: Key<Value>): Value | undefined;
   /** Every fact of one kind. */
-  all<T>(kind: string): T[];
+  all<Value>(family: KeyFamily<Value> | string): Value[];
   /** Stores a fact unless it exists. Of any number of parallel hooks, one gets "first". */
-  claim(key: Key, value?: unknown): "first" | "taken" | "unwritable";
+  claim<Value>(key: Key<Value>, value?: NoInfer<Value>): "first" | "taken" | "unwritable";
   /** Replaces a fact, and says whether that worked. Only for facts that a single hook writes. */
-  put(key: Key, value: unknown): boolean;
+  put<Value>(key: Key<Value>, value: NoInfer<Value>): boolean;
   erase(): void;
 }
 
@@ -41,7 +49,7 @@ export function lastingState(): State {
 }
 
 function factsIn(folder = ""): State {
-  const nameOf = (key: Key) => `${digest(key[0])}-${digest(JSON.stringify(key))}`;
+  const nameOf = (key: Key<unknown>) => `${digest(key[0])}-${digest(JSON.stringify(key))}`;
 
   function read<T>(name: string): T | undefined {
     const fact = attempt(() => JSON.parse(textOf(`${folder}/${name}`, Infinity) ?? "null"));
@@ -67,11 +75,12 @@ function factsIn(folder = ""): State {
 
   return {
     get: (key) => read(nameOf(key)),
-    all<T>(kind: string) {
+    all<T>(family: KeyFamily<T> | string) {
+      const kind = typeof family === "string" ? family : family()[0];
       const files = entriesOf(folder).filter(({ name }) => name.startsWith(`${digest(kind)}-`));
       return files.flatMap(({ name }) => read<T>(name) ?? []);
     },
-    claim(key, value = true) {
+    claim(key: Key<unknown>, value: unknown = true) {
       const name = nameOf(key);
       if (read(name) !== undefined) return "taken";
       if (write(name, value, Deno.linkSync)) return "first";

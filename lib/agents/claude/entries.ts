@@ -1,6 +1,7 @@
 // Tenter's own entries in Claude Code's settings.
-import type { HookName } from "../../config/config.ts";
+import { type Handler, handlersFor } from "../../core/handlers.ts";
 import type { Manifest } from "../../core/hook.ts";
+import { type Route, ROUTES } from "./routes.ts";
 
 export interface HandlerEntry {
   readonly type: "command";
@@ -14,35 +15,36 @@ export interface HandlerEntry {
 /** The value of `hooks` in a settings file. */
 export type HookSettings = Record<string, { matcher?: string; hooks: HandlerEntry[] }[]>;
 
-/** The hooks that are installed unless the person chooses otherwise. */
-export function defaultHooks({ hooks }: Manifest): HookName[] {
-  return hooks.filter(({ optional }) => !optional).map(({ name }) => name);
-}
-
 /** The entries that register `hooks`. With `failClosed`, a missing binary refuses the calls that it guards. */
 export function entriesFor(
   manifest: Manifest,
-  { command, hooks, failClosed }: { command: string; hooks: readonly HookName[]; failClosed: boolean },
+  { command, hooks, failClosed }: { command: string; hooks: readonly string[]; failClosed: boolean },
 ): HookSettings {
   const settings: HookSettings = {};
-  for (const { event, matcher, ifCommandHas, seconds, failsClosed, ...handler } of manifest.handlers) {
-    const args = handler.hooks.filter((name) => hooks.includes(name));
-    if (args.length === 0) continue;
-    // An `if` takes one rule, and a rule names one tool. Bash's covers Monitor, which would otherwise run twice.
-    const tools = matcher?.split("|").filter((tool) => tool !== "Monitor") ?? [];
-    const conditions = ifCommandHas ? tools.map((tool) => ({ if: `${tool}(*${ifCommandHas}*)` })) : [{}];
-    const onFailure = failsClosed && failClosed ? { onFailure: "block" } as const : {};
-    (settings[event] ??= []).push({
-      ...(matcher && { matcher }),
-      hooks: conditions.map((condition) => ({
+  for (const handler of handlersFor(manifest, hooks)) {
+    for (const route of ROUTES[handler.event]) {
+      const entries = conditionsOf(handler, route).map((condition): HandlerEntry => ({
         type: "command",
         command,
-        args,
+        args: handler.hooks,
         ...condition,
-        timeout: seconds,
-        ...onFailure,
-      })),
-    });
+        timeout: handler.seconds,
+        ...(handler.failsClosed && failClosed && { onFailure: "block" }),
+      }));
+      const { event, matcher } = route;
+      const groups = settings[event] ??= [];
+      const twin = groups.find((group) => JSON.stringify(group.hooks) === JSON.stringify(entries));
+      // One regular expression among plain names would turn them all into unanchored ones.
+      if (twin && !`${twin.matcher}${matcher}`.includes("*")) twin.matcher += `|${matcher}`;
+      else groups.push({ ...(matcher && { matcher }), hooks: entries });
+    }
   }
   return settings;
+}
+
+/** An `if` takes one rule, and a rule names one tool. Bash's covers Monitor, which would otherwise run twice. */
+function conditionsOf({ ifCommandHas }: Handler, { matcher }: Route): { if?: string }[] {
+  if (!ifCommandHas || !matcher) return [{}];
+  const tools = matcher.split("|").filter((tool) => tool !== "Monitor");
+  return tools.flatMap((tool) => ifCommandHas.map((text) => ({ if: `${tool}(*${text}*)` })));
 }

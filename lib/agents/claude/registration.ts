@@ -1,7 +1,8 @@
 // Puts Tenter's entries into a settings file's text, and takes them out again.
+import { isObject } from "../../system/objects.ts";
 import { words } from "../../system/text.ts";
 import type { HookSettings } from "./entries.ts";
-import { handlersIn, isObject, type Registered, type SettingsFile } from "./settings.ts";
+import { handlersIn, type Registered, type SettingsFile } from "./settings.ts";
 import { type JsonPath, nodeAt, withAdded, withRemoved } from "../../system/json_splice.ts";
 
 /** A handler that runs Tenter. */

@@ -1,3 +1,4 @@
+import { isObject } from "../../system/objects.ts";
 import type { Project } from "../../project/project.ts";
 import { readExactly, realPath, stat } from "../../system/files.ts";
 import { claudeFolder } from "../../system/folders.ts";
@@ -24,11 +25,6 @@ export interface Registered {
   readonly handler: Readonly<Record<string, unknown>>;
   /** Its JSON path: "hooks", the event, the group and, unless the entry is flat, "hooks" and an index. */
   readonly at: readonly (string | number)[];
-}
-
-/** Whether a JSON value is an object with keys. */
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** The path of a scope's settings. */

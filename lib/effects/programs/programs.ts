@@ -1,7 +1,8 @@
+import type { ShellCommand } from "../../core/event.ts";
 import { asBash } from "../../shell/powershell.ts";
 import type { Step } from "../effect.ts";
 import { onMatches } from "../selection.ts";
-import { type ShellText, trace } from "../trace.ts";
+import { trace } from "../trace.ts";
 import { CMDLET_PROGRAMS } from "./cmdlets.ts";
 import { DATABASE_PROGRAMS } from "./databases.ts";
 import { FILE_PROGRAMS } from "./files.ts";
@@ -25,8 +26,6 @@ export const PROGRAM_TABLES = [
   INTERPRETER_PROGRAMS,
   CMDLET_PROGRAMS,
 ];
-
-export type ShellCommand = ShellText & { readonly dialect: "bash" | "powershell" };
 
 /** Every call that a command may make, in order, with its effects. */
 export function stepsOf({ text, dialect, cwd }: ShellCommand): Step[] {

@@ -1,0 +1,5 @@
+import { section } from "./parts.ts";
+
+export const CHECKPOINT_SECTION = {
+  checkpoint: section({}),
+};
