@@ -8,7 +8,7 @@ const VALUE = String
 
 /** The words of SQL that a password follows. */
 const SQL_PASSWORD = String
-  .raw`identified(?:\s+with\s+\S+)?\s+(?:by|as)(?:\s+password)?|password(?:\s+for\s+\S+\s*=)?|secret(?=\s+\\?['"])`;
+  .raw`identified(?:\s+with\s+\S+)?\s+(?:by|as)(?:\s+password)?|password(?:\s+for\s+[^\s=]+)?|secret(?=\s+\\?['"])`;
 
 /** Each pattern's first group stays, and the rest of its match is the credential. */
 const CREDENTIALS = [
@@ -17,7 +17,7 @@ const CREDENTIALS = [
   /(:\/\/(?:hooks\.[\w.-]+|[\w.-]+(?:\/api)?\/webhooks?\w*|api\.telegram\.org)\/)[^\s'"]+/g,
   new RegExp(String.raw`(\b(?:bearer|basic|authorization: *token) +)${VALUE}`, "gi"),
   new RegExp(
-    String.raw`(\b(?:${SQL_PASSWORD})(?:\s*=\s*(?:password\s*\()?|\s*\(|\s+)(?:[EN](?='))?)(?!-)${VALUE}`,
+    String.raw`(\b(?:${SQL_PASSWORD})(?:\s*=\s*(?:password\s*\()?|\s*\(|\s+)\s*(?:[EN](?='))?)(?!-)${VALUE}`,
     "gis",
   ),
   new RegExp(
@@ -26,7 +26,7 @@ const CREDENTIALS = [
   ),
   new RegExp(
     String
-      .raw`((?:\s--?(?:${NAME}|\w*pass|passin|passout|auth|body|value)|\bset \S*?${NAME}|\brequirepass) +)(?!-)${VALUE}`,
+      .raw`((?:\s--?(?:${NAME}|\w*pass|passin|passout|auth|body|value)|\bset \S*?${NAME}(?! for )|\brequirepass) +)(?!-)${VALUE}`,
     "gis",
   ),
   new RegExp(String.raw`(\b(?:mysql|mariadb|mongo|sshpass|clickhouse|login)\w*\b.*?\s-p ?)${VALUE}`, "g"),
