@@ -36,7 +36,9 @@ export function bundle(source = "main.ts"): string {
 /** Compiles a bundle into one executable. Another `target` than the host needs the standard route. */
 export function compile(entry: string, { output, target }: { output: string; target?: string }): string {
   const args = ["compile", "--no-check", "--no-config", ...RUNTIME_FLAGS, "--output", output];
-  const standard = () => must([Deno.execPath(), ...args, ...(target ? ["--target", target] : []), entry]);
+  // The cache would hold only the entry file, under a name in the temporary folder that anyone can guess.
+  const standard = () =>
+    must([Deno.execPath(), ...args, "--no-code-cache", ...(target ? ["--target", target] : []), entry]);
   const offline = () => {
     if (target) throw new Error(`The runtime for ${target} cannot be downloaded`);
     const runtime = offlineRuntime();
@@ -45,6 +47,7 @@ export function compile(entry: string, { output, target }: { output: string; tar
   // A running executable cannot be overwritten, only replaced.
   if (exists(output)) Deno.removeSync(output);
   standardOr("runtime", { standard, offline });
+  if (!EXE) Deno.chmodSync(output, 0o755);
   return output;
 }
 

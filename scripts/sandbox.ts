@@ -11,6 +11,8 @@ export const BUNDLE = [
   Deno.execPath(),
   "run",
   "--no-config",
+  // A compiled binary keeps no cache for its chunks either.
+  "--no-code-cache",
   ...RUNTIME_FLAGS,
   `${CACHE}/bundles/main/main.js`,
 ];

@@ -4,7 +4,12 @@ import { importFlags } from "./offline/imports.ts";
 import { claudeProgram, nodeModules, OLDER_RUFFS, pythonFolder, ruffFolder } from "./tools.ts";
 import { must, ROOT } from "./workspace.ts";
 
-type Counts = Record<"passed" | "failed" | "skipped", number>;
+interface Counts {
+  readonly passed: number;
+  readonly skipped: number;
+  /** The names of the tests that failed. */
+  readonly failures: readonly string[];
+}
 
 /** The tests that drive hooks through a program, and so depend on the runtime inside it. */
 const RUNTIME_TESTS = ["tests/hooks", "tests/faults"];
@@ -25,12 +30,12 @@ async function runTests(args: readonly string[], env: Record<string, string> = {
   ]);
   const summary = output.split("\n").findLast((line) => /^(ok|FAILED) \|/.test(line)) ?? "";
   const count = (word: string) => Number(new RegExp(`(\\d+) ${word}`).exec(summary)?.[1] ?? 0);
-  // A run that breaks down before its summary has failed too.
-  return {
-    passed: count("passed"),
-    failed: Math.max(count("failed"), success ? 0 : 1),
-    skipped: count("ignored"),
-  };
+  const failures = [...output.matchAll(/^(.+ => .+) \.\.\. FAILED/gm)].map(([, name]) => name);
+  // A file that does not load, or a run that breaks down, fails without naming a test.
+  while (failures.length < Math.max(count("failed"), success ? 0 : 1)) {
+    failures.push(`unnamed ${failures.length}`);
+  }
+  return { passed: count("passed"), skipped: count("ignored"), failures };
 }
 
 const binary = build();
@@ -49,10 +54,11 @@ if (Deno.args.length === 0 && !must([binary, "--version"]).includes(Deno.version
   );
   runs.push(await runTests(RUNTIME_TESTS, { TENTER_TEST_BUNDLE: "1" }));
 }
-const total = (key: keyof Counts) => runs.reduce((sum, run) => sum + run[key], 0);
+// A test that ran on both runtimes counts once, and has failed if it failed on either.
+const [first] = runs;
+const failed = new Set(runs.flatMap((run) => run.failures)).size;
+const passed = first.passed + first.failures.length - failed;
 console.log(
-  `${total("passed")} passed, ${total("failed")} failed${
-    total("skipped") ? `, ${total("skipped")} skipped` : ""
-  }`,
+  `${Math.max(0, passed)} passed, ${failed} failed${first.skipped ? `, ${first.skipped} skipped` : ""}`,
 );
-Deno.exit(total("failed") > 0 ? 1 : 0);
+Deno.exit(failed > 0 ? 1 : 0);

@@ -5,6 +5,7 @@ import { projectAt } from "../project/project.ts";
 import { stateOf } from "../store/state.ts";
 import { setDeadline } from "../system/deadline.ts";
 import { isObject } from "../system/objects.ts";
+import { removeAbandonedScratch } from "../system/scratch.ts";
 import { readStdin } from "../system/stdio.ts";
 import { attempt, reasonOf, Unavailable } from "../system/unavailable.ts";
 import type { Agent, Payload, Reply } from "./agent.ts";
@@ -53,6 +54,7 @@ async function runHooks(
   const listening = hooks.filter(({ on }) => kinds.some((kind) => on.includes(kind)));
   if (listening.length === 0) return [];
 
+  if (event.kind === "prompt" || event.kind === "conversation-end") removeAbandonedScratch();
   const project = projectAt(event.projectFolder);
   const state = stateOf(event.conversation);
   const configs = await loadConfigs(project, state);

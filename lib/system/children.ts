@@ -1,11 +1,12 @@
 // What this process has started or made, and must not leave behind.
-import { realPath } from "./files.ts";
-import { PLATFORM, portable } from "./paths.ts";
+
+import { PLATFORM } from "./paths.ts";
 import { endTrees } from "./process_tree.ts";
+import { removeOwnScratch } from "./scratch.ts";
 import { attempt } from "./unavailable.ts";
 
 const running = new Set<number>();
-const temporaries: string[] = [];
+
 let started = false;
 let orphansLikely = false;
 
@@ -36,12 +37,7 @@ export function endChild({ pid }: Deno.ChildProcess): void {
   endTrees([pid]);
 }
 
-/** A private folder for children to work in, which is removed however the process ends. */
-export function temporaryFolder(): string {
-  const folder = realPath(portable(Deno.makeTempDirSync({ prefix: "tenter-" })));
-  temporaries.push(folder);
-  return folder;
-}
+export { temporaryFolder } from "./scratch.ts";
 
 /** Ends every child and what it left behind. Call it once, just before exiting. */
 export function endChildren(): void {
@@ -50,5 +46,5 @@ export function endChildren(): void {
     // Claude Code makes a hook the leader of its own group; any other caller has no group with our id.
     attempt(() => Deno.kill(-Deno.pid, "SIGTERM"));
   }
-  for (const folder of temporaries.splice(0)) attempt(() => Deno.removeSync(folder, { recursive: true }));
+  removeOwnScratch();
 }

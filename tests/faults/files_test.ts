@@ -66,6 +66,64 @@ test("a read-only file is not replaced", async (box) => {
   assert.equal(box.read("a.py"), "x=1\n");
 }, POSIX);
 
+const CAN_BE_ANOTHER_USER = succeeds(["setpriv", "--reuid=1234", "--regid=1234", "--groups=100", "true"]);
+
+const OWNERS = {
+  "another user's file is not rewritten": { uid: 4321, gid: 100, text: "x=1\n" },
+  "a file of a group that the person is not in is not rewritten": { uid: 1234, gid: 200, text: "x=1\n" },
+  "a file of the person's second group is rewritten, and keeps it": { uid: 1234, gid: 100, text: "x = 1\n" },
+};
+
+for (const [name, { uid, gid, text }] of Object.entries(OWNERS)) {
+  test(name, async (box) => {
+    Deno.copyFileSync(BINARY, `${box.bin}/tenter`);
+    Deno.copyFileSync(`${ruffFolder()}/ruff`, `${box.bin}/ruff`);
+    const input = box.event(box.edit("a.py", "x=1\n"));
+    await box.run(["chmod", "-R", "a+rwX", box.top]);
+    Deno.chownSync(box.at("a.py"), uid, gid);
+    const { stdout } = await box.run([
+      "setpriv",
+      "--reuid=1234",
+      "--regid=1234",
+      "--groups=100",
+      "tenter",
+      "ruff-fix-report",
+    ], { input });
+    const after = Deno.statSync(box.at("a.py"));
+    assert.deepEqual([box.read("a.py"), after.uid, after.gid], [text, uid, gid]);
+    assert.equal(stdout.includes("would change its owner or its group"), text === "x=1\n");
+  }, { git: false, ignore: !CAN_BE_ANOTHER_USER });
+}
+
+test(
+  "what a killed hook left in the temporary folder is removed by a later one, and nothing else",
+  async (box) => {
+    box.commit({ "ruff.toml": "" });
+    box.write({ "a.py": "x = 1\n", "b.py": "x = 1\n" });
+    box.script(`${box.bin}/ruff`, "kill -KILL $PPID");
+    await box.hook("commit-gate", COMMIT);
+    const names = () =>
+      [...Deno.readDirSync(box.env.TMPDIR)].map(({ name }) => name).filter((name) =>
+        name.startsWith("tenter-")
+      ).sort();
+    assert.ok(names().length > 0);
+    const others = [`tenter-${Deno.pid}-running`, "tenter-notes"];
+    for (const name of others) Deno.mkdirSync(`${box.env.TMPDIR}/${name}`);
+    await box.hook("notify", PROMPT);
+    assert.deepEqual(names(), others);
+  },
+  POSIX,
+);
+
+test("a temporary folder that is refused or missing costs no check", async (box) => {
+  box.commit({ "ruff.toml": "", "a.py": "x = old\n", "b.py": "x = old\n" });
+  box.write({ "a.py": "x = old\ny = totl\n", "b.py": "x = old\ny = 1\n" });
+  for (const TMPDIR of ["/dev/shm", `${box.top}/missing`]) {
+    const { stderr } = await box.hook("commit-gate", { ...COMMIT, session_id: TMPDIR }, { env: { TMPDIR } });
+    assert.deepEqual(stderr.match(/`\w+`/g), ["`totl`"]);
+  }
+}, POSIX);
+
 test("a file that changes while a hook works on it keeps that change", async (box) => {
   box.script(`${box.bin}/ruff`, `echo 'theirs = 2' > a.py\nexec '${ruffFolder()}/ruff' "$@"`);
   assert.match(

@@ -34,7 +34,8 @@ const MISTAKES = {
     '"ruff-fix-report.enabled": expected a boolean (true or false)',
   '{ "ruff-fix-report": { "include": "src" } }':
     '"ruff-fix-report.include": expected a list, such as ["src/**"]',
-  '{ "ruff-fix": {} }': 'unknown key "ruff-fix"; expected one of: bash-guard, ',
+  '{ "ruff-fix-report": { "exclude": ["*.py"] }, "ruff-fix-report": { "exclude": [] } }':
+    '"ruff-fix-report" is written twice',
   '{\n  "ruff-fix-report": {}\n  "format": {}\n}': "line 3, column 3: comma expected",
   "[]": "the file: expected an object",
 };
@@ -53,6 +54,15 @@ for (const [text, message] of Object.entries(MISTAKES)) {
 test("a mistake in another hook's section is told, and stops no rewrite", async (box) => {
   box.config({ notify: { route: "pigeon" } });
   assert.match((await fix(box, "a.py")).notice, /"notify\.route": expected one of "auto", "terminal"/);
+  assert.equal(box.read("a.py"), "x = 1\n");
+});
+
+test("an unknown section is only reported", async (box) => {
+  box.config({ "from-a-later-version": {} });
+  assert.match(
+    (await fix(box, "a.py")).notice,
+    /unknown key "from-a-later-version"; expected one of: bash-guard, /,
+  );
   assert.equal(box.read("a.py"), "x = 1\n");
 });
 

@@ -34,6 +34,30 @@ test("a long turn alerts once, and not while it or background work goes on", asy
   assert.equal(await alert(box, IDLE), undefined);
 });
 
+test("only subagents and workflows hold an alert back", async (box) => {
+  box.config({ notify: { minSeconds: 0 } });
+  const alerts = { shell: true, monitor: true, subagent: false, workflow: false };
+  for (const [type, expected] of Object.entries(alerts)) {
+    await alert(box, PROMPT);
+    assert.equal(
+      await alert(box, { ...STOP, background_tasks: [{ id: "1", type }] }) !== undefined,
+      expected,
+      type,
+    );
+  }
+});
+
+test("an API failure that ends a turn alerts, however short the turn", async (box) => {
+  await alert(box, PROMPT);
+  const failure = {
+    hook_event_name: "StopFailure",
+    error: "rate_limit",
+    last_assistant_message: "Limit reached",
+  };
+  assert.match(await alert(box, failure), /;The turn ended with an error\. Limit reached/);
+  assert.equal(await alert(box, IDLE), undefined);
+});
+
 test("a command from config gets the title and the body as arguments", async (box) => {
   box.script("send", `printf '%s\\n' "$@" > '${box.top}/sent'`);
   box.config({ notify: { command: ["./send", "topic"] } });

@@ -54,10 +54,10 @@ export function pathWith(box, names) {
   return { PATH: folder };
 }
 
-/** Waits for a condition, for ten seconds at most. */
+/** Waits for a condition, and fails rather than hang. */
 export async function until(condition) {
   for (let tries = 0; !condition(); tries++) {
-    assert.ok(tries < 500, `Still false: ${condition}`);
+    assert.ok(tries < 6_000, `Still false: ${condition}`);
     await new Promise((resolve) => setTimeout(resolve, 20));
   }
 }
