@@ -72,3 +72,8 @@ export async function suitesFor(
     ...[...node].flatMap(([folder, own]) => nodeSuite({ root, folder }, related ? own : undefined) ?? []),
   ];
 }
+
+/** Every suite of a working tree. */
+export async function findSuites(root: string): Promise<Suite[]> {
+  return await suitesFor(await projectFiles(root), { root, related: false });
+}

@@ -73,14 +73,14 @@ export function nodeSuite(
     );
     const command =
       () => ["node", `${installed()}/${program}`, ...files ? related(files) : [], ...args, ...once];
-    return { name: runner, folder, command, env: plain?.env, explain };
+    return { name: runner, runner: { name: runner }, root, folder, command, env: plain?.env, explain };
   }
   if (files) {
     const namesOf = (file: string) => ["$&", ".test$&", ".spec$&"].map((end) => file.replace(/\.\w+$/, end));
     const tests = files.flatMap(namesOf).filter((file) => /\.(test|spec)\.\w+$/.test(file) && stat(file));
     const command = () => ["node", "--test", ...new Set(tests)];
     return /^node --test\b/.test(script) && tests.length > 0
-      ? { name: "node --test", folder, command, explain }
+      ? { name: "node --test", runner: { name: "npm test" }, root, folder, command, explain }
       : undefined;
   }
   function command(): string[] {
@@ -94,5 +94,13 @@ export function nodeSuite(
     }
     return ["npm", "test", "--silent"];
   }
-  return { name: "npm test", folder, command, env: NO_DOWNLOADS, explain };
+  return {
+    name: "npm test",
+    runner: { name: "npm test" },
+    root,
+    folder,
+    command,
+    env: NO_DOWNLOADS,
+    explain,
+  };
 }

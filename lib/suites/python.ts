@@ -137,6 +137,8 @@ export function pythonSuite(
   ).join(listSeparator());
   return {
     name: isUnittest ? "unittest" : "pytest",
+    runner: { name: isUnittest ? "unittest" : "pytest" },
+    root,
     folder,
     command: isUnittest ? unittest : pytest,
     env: { PYTHONPATH, COVERAGE_FILE: `${scratch()}/coverage` },

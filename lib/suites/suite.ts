@@ -6,6 +6,8 @@ import { failuresIn } from "./summary.ts";
 export interface Suite {
   /** What to call it in a message, such as "pytest". */
   readonly name: string;
+  readonly root: string;
+  readonly runner: { readonly name: string };
   readonly folder: string;
   /** Throws Unavailable where the project lacks what it takes. */
   readonly command: () => readonly string[];
@@ -30,7 +32,13 @@ const ENV = { CI: "true", COLUMNS: "200", COREPACK_ENABLE_NETWORK: "0", npm_conf
 
 /** A suite that config spells out. */
 export function configured(argv: readonly string[], folder: string): Suite {
-  return { name: argv.join(" "), folder, command: () => argv };
+  return {
+    name: argv.join(" "),
+    runner: { name: argv.join(" ") },
+    root: folder,
+    folder,
+    command: () => argv,
+  };
 }
 
 /** Whether a suite was cut off by its time budget. */
