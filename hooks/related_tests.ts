@@ -1,13 +1,19 @@
 import { sectionOf } from "../lib/config/config.ts";
 import { DEFAULTS } from "../lib/config/defaults.ts";
-import { inspectRuns } from "../lib/gates/inspect.ts";
 import type { Context } from "../lib/core/hook.ts";
-import type { Outcome } from "../lib/core/outcome.ts";
+import { type Outcome, unchecked } from "../lib/core/outcome.ts";
 import { treeOf } from "../lib/project/project.ts";
-import { suitesFor } from "../lib/suites/detect.ts";
-import { overran, runSuites } from "../lib/suites/suite.ts";
+import { stateKey } from "../lib/store/state.ts";
+import { checkTests } from "../lib/suites/check.ts";
+import { failureLines, notAllowedLine } from "../lib/suites/words.ts";
 import { shown } from "../lib/system/paths.ts";
 import { editedFile } from "./after_edit.ts";
+
+/** A file whose tests overran. They are left to stop-gate, and do not cost every edit the whole budget. */
+const SLOW_TESTS = stateKey<true>("slow tests");
+
+/** The failures of the last run: of any file's tests, or of one file's. */
+const LAST_FAILURES = stateKey<string>("last failures");
 
 /** Runs the tests that belong to an edited file, and tells Claude of failures that it has not heard of. */
 export default async function relatedTests(
@@ -18,32 +24,30 @@ export default async function relatedTests(
   const path = editedFile(context, "related-tests");
   // The tests must see the file as the fixers leave it.
   const rules = (await earlier).flatMap((outcome) => ("rule" in outcome && outcome.rule?.split(",")) || []);
-  if (!path || rules.includes("syntax")) return [];
+  if (!path || rules.includes("syntax") || state.get(SLOW_TESTS(path))) return [];
   const root = treeOf(project, path)!;
-  // Tests that overran once are left to stop-gate, and do not cost every edit the whole budget.
-  if (state.get(["slow tests", path])) return [];
-  const suites = await suitesFor([path], { root, related: true });
-  const verdicts = await runSuites(
-    suites,
-    sectionOf(configs, "related-tests").timeoutSeconds ?? DEFAULTS.relatedSeconds,
-  );
-  if (verdicts.some(overran)) state.claim(["slow tests", path]);
+  const seconds = sectionOf(configs, "related-tests").timeoutSeconds ?? DEFAULTS.relatedSeconds;
+  const results = await checkTests({ root, paths: [path], test: "related", seconds });
 
-  const { problems, unchecked } = inspectRuns(verdicts, root);
-  const identity = problems.map(({ identity }) => identity).join("\n");
-  const repeated = state.get(["last failure"]) === identity || state.get(["last failure", path]) === identity;
-  if (verdicts.length > 0) {
-    state.put(["last failure"], identity);
-    state.put(["last failure", path], identity);
+  const outcomes: Outcome[] = [];
+  const notAllowed = notAllowedLine(results);
+  if (notAllowed) outcomes.push({ kind: "notice", text: notAllowed, once: "tests not allowed" });
+  for (const result of results.filter((result) => result.kind === "unchecked")) {
+    if (result.error.fault === "timeout") state.claim(SLOW_TESTS(path));
+    outcomes.push(unchecked(`with ${result.label}`, result.error));
   }
-  const text = problems.map(({ text }) => text).join("\n");
+
+  const failures = results.flatMap((result) => (result.kind === "failed" ? result.failures : []));
+  const identity = failures.map(({ key }) => key).sort().join("\n");
+  const keys = [LAST_FAILURES(), LAST_FAILURES(path)];
+  const isRepeated = keys.some((key) => state.get(key) === identity);
+  if (results.some(({ kind }) => kind === "passed" || kind === "failed")) {
+    for (const key of keys) state.put(key, identity);
+  }
+  const text = results.flatMap(failureLines).join("\n");
   // With no linter before it in this process, the runner is the first to meet a syntax error.
-  if (!text || repeated || /\b(Syntax|Indentation)Error\b(?!.*JSON)|Transform failed/.test(text)) {
-    return unchecked;
-  }
-  const subject = shown(path, root);
-  return [
-    { kind: "advise", text: `After the edit of ${shown(path, cwd)}, ${text}`, rule: "tests", subject },
-    ...unchecked,
-  ];
+  const isSyntaxError = /\b(Syntax|Indentation)Error\b(?!.*JSON)|Transform failed/.test(text);
+  if (!text || isRepeated || isSyntaxError) return outcomes;
+  const advice = `After the edit of ${shown(path, cwd)}, ${text}`;
+  return [{ kind: "advise", text: advice, rule: "tests", subject: shown(path, root) }, ...outcomes];
 }

@@ -5,10 +5,17 @@ import { describeSuite } from "../suites/words.ts";
 import { realPath } from "../system/files.ts";
 import { absolute, contains, shown } from "../system/paths.ts";
 import { print } from "../system/stdio.ts";
-import { currentProject, type Request } from "./command.ts";
+import { type CliCommand, currentProject, type Request } from "./command.ts";
 
-/** Lists the project's suites, or allows or forbids them. */
-export async function tests({ operands: [action, folder] }: Request): Promise<number> {
+export const TESTS: CliCommand = {
+  name: "tests",
+  summary: "List the test suites, or let the hooks run them, or not",
+  operands: { usage: "[allow|forbid] [FOLDER]", most: 2 },
+  flags: {},
+  run: tests,
+};
+
+async function tests({ operands: [action, folder] }: Request): Promise<number> {
   if (action !== undefined && action !== "allow" && action !== "forbid") {
     throw new Error(
       `Unknown action "${action}". Use tenter tests, tenter tests allow or tenter tests forbid`,

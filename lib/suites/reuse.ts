@@ -1,5 +1,5 @@
 // A pass is good for as long as nothing happens that could change it.
-import type { State } from "../store/state.ts";
+import { type State, stateKey } from "../store/state.ts";
 
 export interface Reuse {
   /** The conversation's state. */
@@ -11,21 +11,18 @@ export interface Reuse {
   readonly stamp: () => Promise<string | undefined>;
 }
 
-interface SavedPass<T> {
-  readonly stamp: string;
-  readonly value: T;
-}
+const PASS = stateKey<{ stamp: string; value: unknown }>("pass");
 
 /** What was remembered of the check called `name`, if its pass still holds. */
 export async function recallPass<T>(reuse: Reuse | undefined, name: string): Promise<T | undefined> {
-  const saved = reuse?.state.get<SavedPass<T>>(["pass", name]);
-  return saved && saved.stamp === await stampNow(reuse) ? saved.value : undefined;
+  const saved = reuse?.state.get(PASS(name));
+  return saved && saved.stamp === await stampNow(reuse) ? saved.value as T : undefined;
 }
 
 /** Remembers that a check has just passed. `name` must differ for checks that differ in any way. */
 export async function rememberPass<T>(reuse: Reuse | undefined, name: string, value: T): Promise<void> {
   const stamp = await stampNow(reuse);
-  if (stamp) reuse?.state.put(["pass", name], { stamp, value });
+  if (stamp) reuse?.state.put(PASS(name), { stamp, value });
 }
 
 async function stampNow(reuse: Reuse | undefined): Promise<string | undefined> {

@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
 import { assertSilent, POSIX, spyOn, test } from "../support/test.ts";
 
-const edit = (box, path, text) => box.hook("ruff-fix-report related-tests", box.edit(path, text));
+async function edit(box, path, text) {
+  await box.tenter(["tests", "allow"]);
+  return await box.hook("ruff-fix-report related-tests", box.edit(path, text));
+}
+
 const TEST = "import auth\n\n\ndef test_ok():\n    assert auth.ok\n";
 
 test("a failure is advice, is not repeated, and comes again after a pass", async (box) => {
