@@ -28,7 +28,8 @@ const POSITIONAL = [
 export function variablesIn(text: string): NamedValue[] {
   return [...text.matchAll(ENV_LINE)].map(([, name, double, single, backticks, bare]) => ({
     name,
-    value: double?.replace(/\\(["\\$])/g, "$1") ?? single ?? backticks ?? bare.replace(/(^|\s)#.*/, "").trim(),
+    value: double?.replace(/\\(["\\$])/g, "$1") ?? single ?? backticks ??
+      bare.replace(/(^|\s)#.*/, "").trim(),
   }));
 }
 
@@ -54,11 +55,16 @@ export function secretsInFile(
 ): NamedValue[] {
   const fileName = path.replace(/.*\//, "");
   const settings = isEnvFile(path) ? variablesIn(text) : settingsIn(text);
-  const unnamed = [...text.matchAll(POSITIONAL.find(({ file }) => file.test(path))?.password ?? /^\s*([^\s=:]+=*)\s*$/g)]
+  const unnamed = [
+    ...text.matchAll(POSITIONAL.find(({ file }) => file.test(path))?.password ?? /^\s*([^\s=:]+=*)\s*$/g),
+  ]
     .filter(([, value]) => couldBeSecret(value))
     .map(([, value]) => ({ name: fileName, value }));
   // These also find what is commented out, and the lines of a private key.
-  const shaped = shapesIn(text, judgeName).map(({ start, end, name }) => ({ name, value: text.slice(start, end) }));
+  const shaped = shapesIn(text, judgeName).map(({ start, end, name }) => ({
+    name,
+    value: text.slice(start, end),
+  }));
   const named = [...settings.flatMap((setting) => secretsOf(setting, judgeName)), ...unnamed];
   const values = new Set(named.map(({ value }) => value));
   return [...named, ...shaped.filter(({ value }) => value.length >= 8 && !values.has(value))];

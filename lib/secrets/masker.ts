@@ -54,7 +54,9 @@ function secretsAt(path: string, judgeName: JudgeName): NamedValue[] {
 }
 
 function secretsInEnvironment(judgeName: JudgeName): NamedValue[] {
-  return Object.entries(Deno.env.toObject()).flatMap(([name, value]) => secretsOf({ name, value }, judgeName));
+  return Object.entries(Deno.env.toObject()).flatMap(([name, value]) =>
+    secretsOf({ name, value }, judgeName)
+  );
 }
 
 /** A masker for the values that `load` gives, and for shapes. */
@@ -91,7 +93,9 @@ export function replaceMatches(
   matches: readonly SecretMatch[],
   replacement: (match: SecretMatch) => string,
 ): string {
-  const pieces = matches.map((match, index) => text.slice(matches[index - 1]?.end ?? 0, match.start) + replacement(match));
+  const pieces = matches.map((match, index) =>
+    text.slice(matches[index - 1]?.end ?? 0, match.start) + replacement(match)
+  );
   return pieces.join("") + text.slice(matches.at(-1)?.end ?? 0);
 }
 

@@ -25,7 +25,8 @@ const LOOKUP =
 const CREDENTIAL =
   /(passw(or)?d|passphrase|secret|token|credentials?|(api|secret|private|access|auth|account|master|signing|encryption|license|client)_?key|(^|_)pass|._(pwd|pw|pat))$/;
 
-const SUGGESTIVE = /(^|_)(passw(or)?d|secrets?|tokens?|credentials?|auth|authorization|salt|pepper)(_|$)|._keys?(_|$)/;
+const SUGGESTIVE =
+  /(^|_)(passw(or)?d|secrets?|tokens?|credentials?|auth|authorization|salt|pepper)(_|$)|._keys?(_|$)/;
 
 /** What a name says by itself, in any style: `API_KEY`, `apiKey`, `x-api-key`. */
 export function kindOfName(name: string): NameKind {
@@ -41,7 +42,9 @@ export function kindOfName(name: string): NameKind {
 }
 
 /** A judge of names that follows config's lists first. In those, `*` stands for any text. */
-export function nameJudge({ add = [], exempt = [] }: { add?: readonly string[]; exempt?: readonly string[] }): JudgeName {
+export function nameJudge(
+  { add = [], exempt = [] }: { add?: readonly string[]; exempt?: readonly string[] },
+): JudgeName {
   const isAdded = nameMatcher(add);
   const isExempt = nameMatcher(exempt);
   return (name) => {

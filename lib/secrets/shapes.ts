@@ -19,7 +19,8 @@ const FORMATS = Object.entries({
   "gitlab-token": /gl(?:pat|dt|rt|ptt)-[\w-]{20,}/,
   "aws-key": /A[KS]IA[A-Z\d]{16}\b/,
   "anthropic-key": /sk-ant-[\w-]{24,}/,
-  "api-key": /sk-(?:proj|svcacct|admin|or-v1)-[\w-]{24,}|sk-[A-Za-z\d]{32,}|(?:gsk_|xai-|pplx-|r8_)[A-Za-z\d]{36,}/,
+  "api-key":
+    /sk-(?:proj|svcacct|admin|or-v1)-[\w-]{24,}|sk-[A-Za-z\d]{32,}|(?:gsk_|xai-|pplx-|r8_)[A-Za-z\d]{36,}/,
   "stripe-key": /[sr]k_(?:live|test)_[A-Za-z\d]{20,}|whsec_[A-Za-z\d+/]{24,}/,
   "slack-token": /x(?:ox[abeprs]|app)-\d[\w-]{18,}/,
   "google-key": /AIza[\w-]{35}|GOCSPX-[\w-]{24,}|ya29\.[\w.-]{30,}/,
@@ -34,11 +35,13 @@ const FORMATS = Object.entries({
   jwt: /eyJ[\w-]{10,400}\.eyJ[\w-]{10,8000}\.[\w-]{20,}/,
 });
 
-const ANY_FORMAT = new RegExp(String.raw`\b(?:${FORMATS.map(([, { source }]) => `(${source})`).join("|")})`, "g");
+const ANY_FORMAT = new RegExp(FORMATS.map(([, { source }]) => `(${source})`).join("|"), "g");
 
-const WEBHOOK = /(?:hooks\.slack\.com\/services\/T\w{1,20}\/B\w{1,20}|discord(?:app)?\.com\/api\/webhooks\/\d{1,24})\/([\w-]{20,})/g;
+const WEBHOOK =
+  /(?:hooks\.slack\.com\/services\/T\w{1,20}\/B\w{1,20}|discord(?:app)?\.com\/api\/webhooks\/\d{1,24})\/([\w-]{20,})/g;
 const URL_PASSWORD = /:\/\/[^\s/:@"'`]{0,100}:([^\s/"'`]{1,200})@(?=[\w[])/g;
-const AUTHORIZATION = /(?:[Bb]earer|[Aa]uthorization["']?[:=] ?["']?(?:[Bb]asic|[Tt]oken)) ([\w+/.~-]{16,}=*)/g;
+const AUTHORIZATION =
+  /(?:[Bb]earer|[Aa]uthorization["']?[:=] ?["']?(?:[Bb]asic|[Tt]oken)) ([\w+/.~-]{16,}=*)/g;
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----|Private-Lines: \d/g;
 
 /** The end of a telling name, then `=`, `:` or their kin, and the quote that opens the value. */
@@ -66,13 +69,20 @@ function tokensIn(text: string): SecretMatch[] {
   const matches: SecretMatch[] = [];
   for (const match of text.matchAll(ANY_FORMAT)) {
     const [token, ...groups] = match;
-    // Encoded data, such as an image or a checksum, has every prefix somewhere.
-    const isInsideData = /[A-Za-z\d+/]{30}[+/]$/.test(text.slice(Math.max(0, match.index - 31), match.index));
-    if (isExample(token) || isInsideData || /your|_here|-here/i.test(token) && !isRandom(token)) continue;
+    if (!startsWord(text, match.index) || isExample(token)) continue;
+    if (/your|[_-]here/i.test(token) && !isRandom(token)) continue;
     const [name] = FORMATS[groups.findIndex(Boolean)];
     matches.push({ start: match.index, end: match.index + token.length, name, evidence: "format" });
   }
   return matches;
+}
+
+/** Whether something starts at an offset, and is not part of a word or of encoded data such as an image. */
+export function startsWord(text: string, offset: number): boolean {
+  const before = text.slice(Math.max(0, offset - 40), offset);
+  // An escaped line break, a colour and an escape in a URL all end in a letter or a digit.
+  return /(\\[nrt]|\[[\d;]*[mK]|%[\dA-F]{2})$/.test(before) ||
+    !/[A-Za-z\d]$|[A-Za-z\d+/]{39}[+/]$/.test(before);
 }
 
 /** Each line of a key is a match of its own, so that line numbers and a diff's or a search's prefixes stay. */
@@ -110,7 +120,11 @@ function keyLinesAfter(text: string, from: number): { start: number; end: number
 
 /** Passwords in URLs, webhook addresses and authorization headers. */
 function credentialsInRequests(text: string): SecretMatch[] {
-  const found = (pattern: RegExp, kind: Pick<SecretMatch, "name" | "evidence">, isReal: (value: string) => boolean) =>
+  const found = (
+    pattern: RegExp,
+    kind: Pick<SecretMatch, "name" | "evidence">,
+    isReal: (value: string) => boolean,
+  ) =>
     [...text.matchAll(pattern)].filter(([, value]) => couldBeSecret(value) && isReal(value)).map((match) => {
       const start = match.index + match[0].lastIndexOf(match[1]);
       return { ...kind, start, end: start + match[1].length };

@@ -15,7 +15,8 @@ const NOT_OWN =
   /^(node_modules|vendor|\.?venv|site-packages|__pycache__|dist|build|target|coverage|Pods|worktrees|\.(?!config$|secrets?$|envs?$|devcontainer$|docker$|streamlit$|vercel$|claude$|cursor$|vscode$|kamal$).*)$/;
 
 /** These may have a secret file of their own, but the many folders below them hold only code and assets. */
-const CODE = /^(src|lib|tests?|__tests__|spec|docs?|public|static|assets|templates|locales?|migrations|fixtures|testdata|examples?)$/;
+const CODE =
+  /^(src|lib|tests?|__tests__|spec|docs?|public|static|assets|templates|locales?|migrations|fixtures|testdata|examples?)$/;
 
 const IN_HOME = words(`
   .aws/credentials .netrc _netrc .git-credentials .pgpass .my.cnf .pypirc .npmrc .yarnrc.yml .vault-token .s3cfg .boto

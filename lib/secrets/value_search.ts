@@ -1,6 +1,6 @@
 // Finds known values in a text, in the forms that programs print them in.
 import type { NamedValue } from "./known_values.ts";
-import { nameBefore, type SecretMatch } from "./shapes.ts";
+import { nameBefore, type SecretMatch, startsWord } from "./shapes.ts";
 import { isRandom, isWordLike } from "./values.ts";
 
 /** Of a value that was shortened with an ellipsis, this many characters give too much away. */
@@ -17,7 +17,12 @@ export function valuesIn(text: string, known: readonly NamedValue[]): SecretMatc
     const names = entries.map(({ name }) => name);
     const add = (start: number, end: number) => {
       const assignedTo = names.length > 1 ? nameBefore(text, start) : "";
-      matches.push({ start, end, name: names.includes(assignedTo) ? assignedTo : names[0], evidence: "value" });
+      matches.push({
+        start,
+        end,
+        name: names.includes(assignedTo) ? assignedTo : names[0],
+        evidence: "value",
+      });
     };
     for (const form of formsOf(value)) {
       for (const start of offsetsOf(form, text)) {
@@ -34,7 +39,11 @@ export function valuesIn(text: string, known: readonly NamedValue[]): SecretMatc
 
 /** A value as it is, in JSON, in a URL and in base64. */
 function formsOf(value: string): Set<string> {
-  const forms = new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]);
+  const forms = new Set([
+    value,
+    JSON.stringify(value).slice(1, -1),
+    encodeURIComponent(value.toWellFormed()),
+  ]);
   if (value.length >= DISTINCT_LENGTH && /^[ -~]+$/.test(value)) {
     // The last characters depend on what follows the value, such as the newline of `echo`.
     forms.add(btoa(value).slice(0, Math.floor(value.length * 4 / 3)));
@@ -54,7 +63,7 @@ function standsAsSecret(
 ): boolean {
   const before = text[start - 1] ?? "";
   const after = text[end] ?? "";
-  const isInsideWord = /[A-Za-z\d]/.test(after) || (/[A-Za-z\d]/.test(before) && text[start - 2] !== "\\");
+  const isInsideWord = /[A-Za-z\d]/.test(after) || !startsWord(text, start);
   if (end - start < DISTINCT_LENGTH && isInsideWord) return false;
   if (!isWordLike(text.slice(start, end))) return true;
   // A password that is a word is hidden where it is one, and stays where it is only that word.
@@ -68,7 +77,9 @@ function shortenedIn(text: string, value: string): [start: number, end: number][
   for (const start of offsetsOf(value.slice(0, TELLING_PART), text)) {
     let length = TELLING_PART;
     while (length < value.length && text[start + length] === value[length]) length++;
-    if (/^(\.\.\.|…)/.test(text.slice(start + length, start + length + 3))) parts.push([start, start + length]);
+    if (/^(\.\.\.|…)/.test(text.slice(start + length, start + length + 3))) {
+      parts.push([start, start + length]);
+    }
   }
   for (const at of offsetsOf(value.slice(-TELLING_PART), text)) {
     const end = at + TELLING_PART;

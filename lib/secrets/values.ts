@@ -13,7 +13,8 @@ const PLACEHOLDER_WORD =
 const COMMON =
   /^(?:(?:postgres(?:ql)?|mysql|mariadb|mongo|redis|rabbitmq|minio|guest|root|admin|user|pass(?:w[o0]r?d)?|p@ssw[o0]rd|secret|token|key|api|app|db|jwt|auth|access|test(?:ing)?|dev(?:elopment)?|local(?:host)?|prod(?:uction)?|default|docker|demo|my|some|super|very|top|long|strong|secure|random|new|old|foo|bar|baz|abc(?:def?)?|qwerty|letmein|true|false|none|null|undefined|required|optional|enabled|disabled)[-_. ]?){0,6}(?:\d|123\d{0,7})?!?$/i;
 
-const HASH = /^(\$(2[aby]|argon2\w*|[156y]|apr1|scrypt|pbkdf2[\w-]*)\$|(pbkdf2|argon2|bcrypt|scrypt)\w*[$:]|(sha\d+|md5|h1)[-:$])/i;
+const HASH =
+  /^(\$(2[aby]|argon2\w*|[156y]|apr1|scrypt|pbkdf2[\w-]*)\$|(pbkdf2|argon2|bcrypt|scrypt)\w*[$:]|(sha\d+|md5|h1)[-:$])/i;
 
 /** A variable, a template, a file or an entry in a vault. */
 const POINTER =
@@ -22,9 +23,13 @@ const POINTER =
 /** Whether a value was made by a machine: it does not fall into words, as names and sentences do. */
 export function isRandom(whole: string): boolean {
   const value = whole.slice(0, JUDGED_CHARACTERS);
-  if (/[\da-f]{16}|^[\da-f]{8}(-[\da-f]{4}){3}-/i.test(value) && /\d/.test(value) && /[a-f]/i.test(value)) return true;
+  if (/[\da-f]{16}|^[\da-f]{8}(-[\da-f]{4}){3}-/i.test(value) && /\d/.test(value) && /[a-f]/i.test(value)) {
+    return true;
+  }
   const pieces = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
-  const scraps = pieces.filter((piece) => piece.length < 3 || !/[aeiouy]/i.test(piece) || /[^aeiouy]{5}/i.test(piece));
+  const scraps = pieces.filter((piece) =>
+    piece.length < 3 || !/[aeiouy]/i.test(piece) || /[^aeiouy]{5}/i.test(piece)
+  );
   const letters = scraps.join("").length;
   const isMixed = /\d/.test(value) ? /[a-z]/i.test(value) : /[a-z]/.test(value) && /[A-Z]/.test(value);
   return isMixed && scraps.length >= 4 && letters >= 8 && letters >= 0.45 * pieces.join("").length;
@@ -38,7 +43,9 @@ export function isExample(value: string): boolean {
 /** Whether a value could be a real credential: it is not short, common, a placeholder, a hash or a pointer. */
 export function couldBeSecret(whole: string): boolean {
   const value = whole.slice(0, JUDGED_CHARACTERS);
-  if (value.length < (hasLettersAndDigits(value) ? 6 : 8) || /^[\d.,:-]{1,15}[a-z]{0,2}$/.test(value)) return false;
+  if (value.length < (hasLettersAndDigits(value) ? 6 : 8) || /^[\d.,:-]{1,15}[a-z]{0,2}$/.test(value)) {
+    return false;
+  }
   if (isExample(value) || COMMON.test(value) || HASH.test(value) || POINTER.test(value)) return false;
   return !PLACEHOLDER_WORD.test(value) || isRandom(value);
 }
