@@ -39,6 +39,9 @@ const CREDENTIALS = [
 ];
 
 /** A command with its passwords and tokens replaced by `***`. */
-export function masked(command: string): string {
+export function maskCommand(command: string): string {
   return CREDENTIALS.reduce((text, pattern) => text.replace(pattern, "$1***"), command);
 }
+
+/** The earlier name of `maskCommand`. */
+export const masked = maskCommand;

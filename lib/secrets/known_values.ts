@@ -8,7 +8,12 @@ import { couldBeSecret, isRandom } from "./values.ts";
 export interface NamedValue {
   readonly name: string;
   readonly value: string;
+  /** It is meant for browsers or exempt by config, whatever its shape. */
+  readonly isPublic?: boolean;
 }
+
+/** A longer file was written by a program, and so were its secrets: their shapes give them away. */
+const MAX_SETTINGS_LENGTH = 50_000;
 
 const ENV_LINE =
   /^[ \t]*(?:export[ \t]+)?([A-Za-z_][\w.-]*)[ \t]*[=:][ \t]*(?:"((?:\\.|[^"\\]){0,20000})"|'([^']{0,20000})'|`([^`]{0,20000})`|(.*))/gm;
@@ -48,13 +53,13 @@ export function secretsOf({ name, value }: NamedValue, judgeName: JudgeName): Na
   return parts.map((part) => ({ name, value: part }));
 }
 
-/** The secrets in a file that is kept for them, or that often has some. */
-export function secretsInFile(
+/** The secrets in a file that is kept for them or often has some, and the values that it makes public. */
+export function valuesInFile(
   { path, text }: { path: string; text: string },
   judgeName: JudgeName,
 ): NamedValue[] {
   const fileName = path.replace(/.*\//, "");
-  const settings = isEnvFile(path) ? variablesIn(text) : settingsIn(text);
+  const settings = isEnvFile(path) ? variablesIn(text) : settingsIn(text, judgeName);
   const unnamed = [
     ...text.matchAll(POSITIONAL.find(({ file }) => file.test(path))?.password ?? /^\s*([^\s=:]+=*)\s*$/g),
   ]
@@ -67,15 +72,17 @@ export function secretsInFile(
   }));
   const named = [...settings.flatMap((setting) => secretsOf(setting, judgeName)), ...unnamed];
   const values = new Set(named.map(({ value }) => value));
-  return [...named, ...shaped.filter(({ value }) => value.length >= 8 && !values.has(value))];
+  const published = settings.filter(({ name }) => judgeName(name) === "public");
+  return [
+    ...named,
+    ...shaped.filter(({ value }) => value.length >= 8 && !values.has(value)),
+    ...published.map((setting) => ({ ...setting, isPublic: true })),
+  ];
 }
 
-function settingsIn(text: string): NamedValue[] {
-  const settings: NamedValue[] = [];
-  for (const [, name, double, single, bare] of text.matchAll(SETTING)) {
-    const value = double ?? single ?? bare;
-    // Most settings of a large file have ordinary names, and one search of the whole text finds their shapes.
-    if (/pass|pwd|secret|token|key|auth|cred|salt|webhook/i.test(name)) settings.push({ name, value });
-  }
-  return settings;
+/** The settings whose names are telling. One search of the whole text finds the shapes in the others. */
+function settingsIn(text: string, judgeName: JudgeName): NamedValue[] {
+  if (text.length > MAX_SETTINGS_LENGTH) return [];
+  return [...text.matchAll(SETTING)].filter(([, name]) => judgeName(name) !== "plain")
+    .map(([, name, double, single, bare]) => ({ name, value: double ?? single ?? bare }));
 }

@@ -1,8 +1,10 @@
 // The one masker: for tool output, Tenter's own messages, the log and the commit gate. It stores nothing.
 import type { Configs } from "../config/config.ts";
-import type { Project } from "../project/project.ts";
+import { looseningsOf } from "../config/protection.ts";
+import { type Project, treeOf } from "../project/project.ts";
 import { textOf } from "../system/files.ts";
-import { type NamedValue, secretsInFile, secretsOf } from "./known_values.ts";
+import { mayHoldSecrets } from "./files.ts";
+import { type NamedValue, secretsOf, valuesInFile } from "./known_values.ts";
 import { type JudgeName, nameJudge } from "./names.ts";
 import { type SecretMatch, shapesIn } from "./shapes.ts";
 import { secretFilesFor } from "./sources.ts";
@@ -15,6 +17,8 @@ export interface Masker {
   mask(text: string): string;
   /** Whether a mask with this name stands for a value that the masker knows. */
   knows(name: string): boolean;
+  /** A masker that also knows the values in a file, if that is one that may hold secrets. */
+  including(path: string): Masker;
   readonly judgeName: JudgeName;
 }
 
@@ -33,48 +37,53 @@ const maskers = new Map<string, Masker>();
 export function maskerFor({ project, configs, cwd }: MaskerSources): Masker {
   if (!maskers.has(project.root)) {
     const judgeName = nameJudge(configuredNames(configs));
-    const ownTree = project.trees.filter((tree) => cwd === tree || cwd.startsWith(`${tree}/`)).slice(0, 1);
-    const load = () => [
-      ...secretFilesFor({ roots: [...ownTree, project.start, project.root], cwd })
-        .flatMap((path) => secretsAt(path, judgeName)),
-      ...secretsInEnvironment(judgeName),
-    ];
+    const load = () => {
+      const roots = [treeOf(project, cwd) ?? project.root, project.start, project.root];
+      const inFiles = secretFilesFor({ roots, cwd }).flatMap((path) => valuesAt(path, judgeName));
+      return [...inFiles, ...secretsInEnvironment(judgeName)];
+    };
     maskers.set(project.root, createMasker(load, judgeName));
   }
   return maskers.get(project.root)!;
 }
 
-function configuredNames(_configs: Configs): { add: string[]; exempt: string[] } {
-  return { add: [], exempt: [] };
+function configuredNames(configs: Configs): { add: string[]; exempt?: string[] } {
+  const add = [configs.user, configs.project].flatMap((config) => config["mask-secrets"]?.names ?? []);
+  return { add, exempt: looseningsOf(configs, "mask-secrets").exempt };
 }
 
-function secretsAt(path: string, judgeName: JudgeName): NamedValue[] {
+function valuesAt(path: string, judgeName: JudgeName): NamedValue[] {
   const text = textOf(path);
-  return text ? secretsInFile({ path, text }, judgeName) : [];
+  return text ? valuesInFile({ path, text }, judgeName) : [];
 }
 
-function secretsInEnvironment(judgeName: JudgeName): NamedValue[] {
-  return Object.entries(Deno.env.toObject()).flatMap(([name, value]) =>
-    secretsOf({ name, value }, judgeName)
-  );
+/** The secrets in this process's environment, which the agent's shell has too. */
+export function secretsInEnvironment(judgeName: JudgeName): NamedValue[] {
+  return Object.entries(Deno.env.toObject()).flatMap(([name, value]) => secretsOf({ name, value }, judgeName));
 }
 
 /** A masker for the values that `load` gives, and for shapes. */
 export function createMasker(load: () => readonly NamedValue[], judgeName: JudgeName): Masker {
   let values: readonly NamedValue[] | undefined;
-  const known = () => values ??= load();
+  const loaded = () => values ??= load();
+  const secrets = () => loaded().filter(({ isPublic }) => !isPublic);
 
   function find(text: string): SecretMatch[] {
     if (text.length < 6) return [];
-    return withoutOverlaps([...valuesIn(text, known()), ...shapesIn(text, judgeName)]);
+    const published = new Set(loaded().filter(({ isPublic }) => isPublic).map(({ value }) => value));
+    const shapes = shapesIn(text, judgeName).filter(({ start, end }) => !published.has(text.slice(start, end)));
+    return withoutOverlaps([...valuesIn(text, secrets()), ...shapes]);
   }
 
-  return {
+  const masker: Masker = {
     find,
     mask: (text) => replaceMatches(text, find(text), ({ name }) => maskOf(name)),
-    knows: (name) => known().some((secret) => maskOf(secret.name) === maskOf(name)),
+    knows: (name) => secrets().some((secret) => maskOf(secret.name) === maskOf(name)),
+    including: (path) =>
+      mayHoldSecrets(path) ? createMasker(() => [...valuesAt(path, judgeName), ...loaded()], judgeName) : masker,
     judgeName,
   };
+  return masker;
 }
 
 /** What stands in place of a secret. It needs no quoting in JSON or in a string of any language. */

@@ -7,7 +7,10 @@ export type NameKind = "secret" | "possible" | "public" | "plain";
 export type JudgeName = (name: string) => NameKind;
 
 /** Bundlers put these variables into the code that browsers get. */
-const FOR_BROWSERS = /^(next_public|vite|public|react_app|expo_public|nuxt_public|gatsby|vue_app|storybook)_/;
+const FOR_BROWSERS = /^(next_public|vite|public|react_app|expo_public|nuxt_public|gatsby|vue_app|storybook)_/i;
+
+/** Most names have none of these, and need no closer look. */
+const ANY_HINT = /pass|pw|pat$|secret|token|key|auth|credential|salt|pepper|webhook/i;
 
 const PUBLIC = /(^|_)(publishable|public|pub|anon|site)_?(key|token)$/;
 
@@ -30,6 +33,7 @@ const SUGGESTIVE =
 
 /** What a name says by itself, in any style: `API_KEY`, `apiKey`, `x-api-key`. */
 export function kindOfName(name: string): NameKind {
+  if (!ANY_HINT.test(name)) return FOR_BROWSERS.test(name) ? "public" : "plain";
   const spelt = name.slice(-80).replace(/([a-z\d])([A-Z])/g, "$1_$2").replace(/[.-]/g, "_").toLowerCase();
   if (FOR_BROWSERS.test(spelt) || PUBLIC.test(spelt)) return "public";
   if (/webhook(_ur[il])?$/.test(spelt)) return "possible";

@@ -27,12 +27,16 @@ export function isRandom(whole: string): boolean {
     return true;
   }
   const pieces = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
-  const scraps = pieces.filter((piece) =>
-    piece.length < 3 || !/[aeiouy]/i.test(piece) || /[^aeiouy]{5}/i.test(piece)
-  );
-  const letters = scraps.join("").length;
-  const isMixed = /\d/.test(value) ? /[a-z]/i.test(value) : /[a-z]/.test(value) && /[A-Z]/.test(value);
-  return isMixed && scraps.length >= 4 && letters >= 8 && letters >= 0.45 * pieces.join("").length;
+  const hasBothCases = /[a-z]/.test(value) && /[A-Z]/.test(value);
+  const scraps = pieces.filter((piece) => !isWord(piece) || (hasBothCases && /^[A-Z]+$/.test(piece)));
+  const scrapLength = scraps.join("").length;
+  const isMixed = hasBothCases || hasLettersAndDigits(value);
+  return isMixed && scraps.length >= 4 && scrapLength >= 8 && scrapLength >= 0.45 * pieces.join("").length;
+}
+
+/** Whether letters could be pronounced. */
+function isWord(piece: string): boolean {
+  return piece.length >= 3 && /[aeiouy]/i.test(piece) && !/[^aeiouy]{5}|q[^ul]|[jvz][^aeiouyz]|[^aeiou]x/i.test(piece);
 }
 
 /** Whether a value comes from a manual, or has filler where its secret part would be. */

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { masked } from "../../lib/store/mask.ts";
+import { maskCommand } from "../../lib/secrets/command_mask.ts";
 import { shell } from "../../scripts/sandbox.ts";
 import { test } from "../support/test.ts";
 
@@ -23,7 +23,7 @@ Deno.test("a password in SQL or a webhook's address is masked, however it is quo
     "curl -H 'Authorization: token S3CRET'",
     "keytool -storepass S3CRET",
   ];
-  assert.deepEqual(commands.map(masked).filter((text) => text.includes("S3CRET")), []);
+  assert.deepEqual(commands.map(maskCommand).filter((text) => text.includes("S3CRET")), []);
 });
 
 test("the log does not hold the password of a refused query", async (box) => {

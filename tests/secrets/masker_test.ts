@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { isDoubtful, isSecret } from "../../lib/secrets/files.ts";
-import { secretsInFile } from "../../lib/secrets/known_values.ts";
+import { valuesInFile } from "../../lib/secrets/known_values.ts";
 import { createMasker } from "../../lib/secrets/masker.ts";
 import { kindOfName, nameJudge } from "../../lib/secrets/names.ts";
 import { isRandom } from "../../lib/secrets/values.ts";
@@ -10,7 +10,7 @@ const VALUE = madeUp("value");
 
 function maskWith(files = {}, judgeName = kindOfName) {
   const load = () =>
-    Object.entries(files).flatMap(([name, text]) => secretsInFile({ path: `/p/${name}`, text }, judgeName));
+    Object.entries(files).flatMap(([name, text]) => valuesInFile({ path: `/p/${name}`, text }, judgeName));
   return createMasker(load, judgeName).mask;
 }
 
