@@ -19,7 +19,9 @@ export default function maskSecrets(context: AfterCall): Outcome[] {
   const masker = path ? maskerFor(context).including(path) : maskerFor(context);
   if (!event.outputIsReplaceable) return reportLeaks(masker, context);
   const output = maskEach(event.output, masker);
-  return output.some((text, index) => text !== event.output[index]) ? [{ kind: "replace-output", output }] : [];
+  return output.some((text, index) => text !== event.output[index])
+    ? [{ kind: "replace-output", output }]
+    : [];
 }
 
 /** A patch comes as one text for each line. Together they are searched once, and a private key is seen whole. */
@@ -31,9 +33,16 @@ function maskEach(texts: readonly string[], masker: Masker): string[] {
 function reportLeaks(masker: Masker, { event, state }: AfterCall): Outcome[] {
   // A guess is too unsure to ask for a rotation: failing tests print made-up passwords all day.
   const found = masker.find(event.output.join(BETWEEN_TEXTS)).filter(({ evidence }) => evidence !== "guess");
-  const names = [...new Set(found.map(({ name }) => name))].filter((name) => state.claim(REPORTED(name), true) !== "taken");
+  const names = [...new Set(found.map(({ name }) => name))].filter((name) =>
+    state.claim(REPORTED(name), true) !== "taken"
+  );
   if (names.length === 0) return [];
-  const why = event.failed ? "the output of a call that fails cannot be masked" : "this output cannot be masked";
+  const why = event.failed
+    ? "the output of a call that fails cannot be masked"
+    : "this output cannot be masked";
   const advice = names.length === 1 ? "Rotate it if it is live." : "Rotate those that are live.";
-  return [{ kind: "notice", text: `Tenter: the model has seen ${capped(names, 10).join(", ")}, because ${why}. ${advice}` }];
+  return [{
+    kind: "notice",
+    text: `Tenter: the model has seen ${capped(names, 10).join(", ")}, because ${why}. ${advice}`,
+  }];
 }

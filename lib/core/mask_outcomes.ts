@@ -11,7 +11,9 @@ export function maskOutcomes(outcomes: readonly Outcome[], sources: MaskerSource
     const { mask } = maskerFor(sources);
     const masked = { ...outcome };
     if ("text" in masked) masked.text = mask(masked.text);
-    if ("subject" in masked && masked.subject) masked.subject = maskCommand(mask(masked.subject).slice(0, MAX_SUBJECT));
+    if ("subject" in masked && masked.subject) {
+      masked.subject = maskCommand(mask(masked.subject).slice(0, MAX_SUBJECT));
+    }
     return masked;
   });
 }

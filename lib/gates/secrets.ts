@@ -45,7 +45,8 @@ export async function secretsIn(
     const isNewSecretFile = file.added && isSecret(path) && !isDoubtful(path);
     const isExcluded = !isSelected(path, { exclude, root: globRoot(path, context) });
     if (isNewSecretFile && (!isExcluded || isEnvFile(path))) {
-      const text = `${name}: a secret file is being added. Leave it out of the commit, and add it to .gitignore.`;
+      const text =
+        `${name}: a secret file is being added. Leave it out of the commit, and add it to .gitignore.`;
       found.push({ path, text, verdict: "refuse" });
       continue;
     }
@@ -90,5 +91,7 @@ async function valuesInHead(secrets: readonly AddedSecret[], root: string): Prom
 
 function described({ evidence, name }: SecretMatch): string {
   if (evidence === "value") return `the value of ${name} is being added`;
-  return evidence === "format" ? `a secret (${name}) is being added` : `this looks like a credential (${name})`;
+  return evidence === "format"
+    ? `a secret (${name}) is being added`
+    : `this looks like a credential (${name})`;
 }

@@ -59,7 +59,9 @@ function valuesAt(path: string, judgeName: JudgeName): NamedValue[] {
 
 /** The secrets in this process's environment, which the agent's shell has too. */
 export function secretsInEnvironment(judgeName: JudgeName): NamedValue[] {
-  return Object.entries(Deno.env.toObject()).flatMap(([name, value]) => secretsOf({ name, value }, judgeName));
+  return Object.entries(Deno.env.toObject()).flatMap(([name, value]) =>
+    secretsOf({ name, value }, judgeName)
+  );
 }
 
 /** A masker for the values that `load` gives, and for shapes. */
@@ -71,7 +73,9 @@ export function createMasker(load: () => readonly NamedValue[], judgeName: Judge
   function find(text: string): SecretMatch[] {
     if (text.length < 6) return [];
     const published = new Set(loaded().filter(({ isPublic }) => isPublic).map(({ value }) => value));
-    const shapes = shapesIn(text, judgeName).filter(({ start, end }) => !published.has(text.slice(start, end)));
+    const shapes = shapesIn(text, judgeName).filter(({ start, end }) =>
+      !published.has(text.slice(start, end))
+    );
     return withoutOverlaps([...valuesIn(text, secrets()), ...shapes]);
   }
 
@@ -80,7 +84,9 @@ export function createMasker(load: () => readonly NamedValue[], judgeName: Judge
     mask: (text) => replaceMatches(text, find(text), ({ name }) => maskOf(name)),
     knows: (name) => secrets().some((secret) => maskOf(secret.name) === maskOf(name)),
     including: (path) =>
-      mayHoldSecrets(path) ? createMasker(() => [...valuesAt(path, judgeName), ...loaded()], judgeName) : masker,
+      mayHoldSecrets(path)
+        ? createMasker(() => [...valuesAt(path, judgeName), ...loaded()], judgeName)
+        : masker,
     judgeName,
   };
   return masker;

@@ -7,7 +7,8 @@ export type NameKind = "secret" | "possible" | "public" | "plain";
 export type JudgeName = (name: string) => NameKind;
 
 /** Bundlers put these variables into the code that browsers get. */
-const FOR_BROWSERS = /^(next_public|vite|public|react_app|expo_public|nuxt_public|gatsby|vue_app|storybook)_/i;
+const FOR_BROWSERS =
+  /^(next_public|vite|public|react_app|expo_public|nuxt_public|gatsby|vue_app|storybook)_/i;
 
 /** Most names have none of these, and need no closer look. */
 const ANY_HINT = /pass|pw|pat$|secret|token|key|auth|credential|salt|pepper|webhook/i;

@@ -26,17 +26,28 @@ export function isRandom(whole: string): boolean {
   if (/[\da-f]{16}|^[\da-f]{8}(-[\da-f]{4}){3}-/i.test(value) && /\d/.test(value) && /[a-f]/i.test(value)) {
     return true;
   }
+  const hasScatteredDigits = (run: string) => (run.match(/\d+/g) ?? []).length >= 3 && /[a-z]/.test(run);
+  if (value.match(/[a-z\d]{20,}/g)?.some(hasScatteredDigits)) return true;
   const pieces = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
   const hasBothCases = /[a-z]/.test(value) && /[A-Z]/.test(value);
-  const scraps = pieces.filter((piece) => !isWord(piece) || (hasBothCases && /^[A-Z]+$/.test(piece)));
-  const scrapLength = scraps.join("").length;
-  const isMixed = hasBothCases || hasLettersAndDigits(value);
-  return isMixed && scraps.length >= 4 && scrapLength >= 8 && scrapLength >= 0.45 * pieces.join("").length;
+  if (!hasBothCases && !hasLettersAndDigits(value)) return false;
+  const unspeakable = pieces.filter((piece) => !isWord(piece));
+  // Between lower-case letters, a run of capitals is a scrap even if it can be pronounced.
+  const scraps = hasBothCases
+    ? pieces.filter((piece) => !isWord(piece) || /^[A-Z]+$/.test(piece))
+    : unspeakable;
+  const isBrokenUp = scraps.length >= 4 || lengthOf(unspeakable) >= 16;
+  return isBrokenUp && lengthOf(scraps) >= Math.max(8, 0.45 * lengthOf(pieces));
+}
+
+function lengthOf(pieces: readonly string[]): number {
+  return pieces.join("").length;
 }
 
 /** Whether letters could be pronounced. */
 function isWord(piece: string): boolean {
-  return piece.length >= 3 && /[aeiouy]/i.test(piece) && !/[^aeiouy]{5}|q[^ul]|[jvz][^aeiouyz]|[^aeiou]x/i.test(piece);
+  return piece.length >= 3 && /[aeiouy]/i.test(piece) &&
+    !/[^aeiouy]{5}|q[^ul]|[jvz][^aeiouyz]|[^aeiou]x/i.test(piece);
 }
 
 /** Whether a value comes from a manual, or has filler where its secret part would be. */

@@ -24,9 +24,12 @@ test("values from the project, the home folder and the environment are masked, a
     "services/api/.env.local": `SESSION_SECRET=${NESTED}\n`,
     [`${box.home}/.aws/credentials`]: `[default]\naws_secret_access_key = ${AWS}\n`,
   });
-  const output = await replacement(box, printed(`PAY_KEY=${PAY}\n3000 ${NESTED} ${AWS} ${SHELL}`), { env: { CI_TOKEN: SHELL } });
+  const output = await replacement(box, printed(`PAY_KEY=${PAY}\n3000 ${NESTED} ${AWS} ${SHELL}`), {
+    env: { CI_TOKEN: SHELL },
+  });
   assert.deepEqual(output, {
-    stdout: "PAY_KEY=[hidden:PAY_KEY]\n3000 [hidden:SESSION_SECRET] [hidden:aws_secret_access_key] [hidden:CI_TOKEN]",
+    stdout:
+      "PAY_KEY=[hidden:PAY_KEY]\n3000 [hidden:SESSION_SECRET] [hidden:aws_secret_access_key] [hidden:CI_TOKEN]",
     stderr: "",
     interrupted: false,
   });
@@ -39,7 +42,11 @@ test("each tool's result keeps its shape", async (box) => {
   const file = { file_path: box.at("a.py") };
   const lines = PRIVATE_KEY.trim().split("\n").map((line) => ` ${line}`);
   const results = [
-    ["Read", { type: "text", file: { filePath: file.file_path, content: `a = "${PAY}"`, numLines: 1 } }, file],
+    [
+      "Read",
+      { type: "text", file: { filePath: file.file_path, content: `a = "${PAY}"`, numLines: 1 } },
+      file,
+    ],
     ["Grep", { mode: "content", filenames: [], content: `a.py:1:${PAY}` }, { pattern: "a" }],
     ["Edit", { originalFile: PAY, structuredPatch: [{ oldStart: 1, lines }] }, file],
     ["mcp__db__query", [{ type: "text", text: `{"a":"${PAY}"}` }], {}],
@@ -54,7 +61,11 @@ test("each tool's result keeps its shape", async (box) => {
 
 test("the person hears once, by name, what a failing command let through", async (box) => {
   box.write({ ".env": `PAY_KEY=${PAY}\n` });
-  const failure = { ...shell("node app.js"), hook_event_name: "PostToolUseFailure", error: `Exit code 1\n${PAY} ${GITHUB_TOKEN}` };
+  const failure = {
+    ...shell("node app.js"),
+    hook_event_name: "PostToolUseFailure",
+    error: `Exit code 1\n${PAY} ${GITHUB_TOKEN}`,
+  };
   const { notice, context } = await box.hook("mask-secrets", failure);
   assert.equal(
     notice,
@@ -70,7 +81,10 @@ test("config adds and exempts names, and a project exempts none for a person who
   box.config({ "mask-secrets": { names: ["SEAT"], exempt: ["MAPS_*"] } });
   assert.equal((await replacement(box, printed(`${PAY} ${NESTED}`))).stdout, `[hidden:SEAT] ${NESTED}`);
   box.write({ [`${box.home}/.claude/tenter.jsonc`]: '{ "mask-secrets": {} }' });
-  assert.equal((await replacement(box, printed(`${PAY} ${NESTED}`))).stdout, "[hidden:SEAT] [hidden:MAPS_KEY]");
+  assert.equal(
+    (await replacement(box, printed(`${PAY} ${NESTED}`))).stdout,
+    "[hidden:SEAT] [hidden:MAPS_KEY]",
+  );
 });
 
 test("a refusal and its line in the log are masked", async (box) => {
