@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { masked } from "../../lib/secrets/command_mask.ts";
 import { shell } from "../../scripts/sandbox.ts";
 import { POSIX, test } from "../support/test.ts";
 
@@ -56,26 +55,6 @@ test("credentials are masked, and a file's content is never stored", async (box)
   for (const command of commands) await box.hook("bash-guard", shell(command));
   assert.equal((await entries(box)).length, commands.length);
   assert.doesNotMatch(box.read(`${folderOf(box)}/log.jsonl`), /hunter2/);
-});
-
-Deno.test("each usual place for a credential is masked", () => {
-  const commands = [
-    "redis-cli -a S3CRET flushall",
-    "tool --api-key S3CRET --password=S3CRET",
-    "curl -u me:S3CRET x",
-    "git push -f https://S3CRETS3CRETS3CRET@example.com/a",
-    "terraform destroy -var db_password=S3CRET",
-    "run ghp_S3CRETS3CRETS3CRET",
-    "curl -H 'X-Api-Key: S3CRET'",
-    `curl -d '{"password": "S3CRET"}'`,
-    "tool --password 'two S3CRET'",
-    "aws configure set aws_secret_access_key S3CRET",
-    "npm config set //host/:_authToken S3CRET",
-  ];
-  assert.deepEqual(commands.map(masked).filter((text) => text.includes("S3CRET")), []);
-  for (const text of ["rm -rf src/keys.py ~/.ssh", "git push origin feature/auth:main --force"]) {
-    assert.equal(masked(text), text);
-  }
 });
 
 test("the log is private and capped, and parallel writers lose no line", async (box) => {

@@ -11,7 +11,7 @@ const EVERY_HOOK = MANIFEST.hooks.map(({ name }) => name);
 function realEvents(box) {
   const textOf = (name) =>
     Deno.readTextFileSync(new URL(name, FOLDER)).replaceAll("/home/user/project", box.root);
-  box.write({ "app.py": "x = 1\n", "nb.ipynb": '{ "cells": [] }' });
+  box.write({ "app.py": "x = 1\n", "sub.py": "x = 1\n", "nb.ipynb": '{ "cells": [] }' });
   box.config({ notify: { route: "bell" }, "repo-context": { enabled: false } });
   return [...Deno.readDirSync(FOLDER)].map(({ name }) => name).sort().reverse().map((name) =>
     JSON.parse(textOf(name))
