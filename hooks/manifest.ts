@@ -63,6 +63,7 @@ export const MANIFEST: Manifest = {
       ],
       load: () => import("./checkpoint.ts"),
       failure: "unchecked",
+      since: "0.2.0",
     }),
     hook({
       name: "ruff-fix-report",
@@ -102,6 +103,7 @@ export const MANIFEST: Manifest = {
       on: ["after-shell", "after-read", "after-edit", "after-mcp"],
       load: () => import("./mask_secrets.ts"),
       failure: "unchecked",
+      since: "0.2.0",
     }),
     hook({
       name: "repo-context",

@@ -15,11 +15,11 @@ const V8_FLAGS = [
   "--no-regexp-peephole-optimization",
 ];
 
-/** How the runtime is set up. The network is not among the permissions. */
-export const RUNTIME_FLAGS = [
-  ...["read", "write", "env", "run", "sys"].map((permission) => `--allow-${permission}`),
-  `--v8-flags=${V8_FLAGS.join(",")}`,
-];
+/** How the runtime is set up for a target. Only Windows gets the network: Deno 2.9 opens a share only with every permission. */
+export function runtimeFlags(target: string = Deno.build.target): string[] {
+  const permissions = target.includes("windows") ? ["all"] : ["read", "write", "env", "run", "sys"];
+  return [...permissions.map((permission) => `--allow-${permission}`), `--v8-flags=${V8_FLAGS.join(",")}`];
+}
 
 /** Bundles a program so that each hook loads only its own code, and returns the entry file. */
 export function bundle(source = "main.ts"): string {
@@ -35,7 +35,7 @@ export function bundle(source = "main.ts"): string {
 
 /** Compiles a bundle into one executable. Another `target` than the host needs the standard route. */
 export function compile(entry: string, { output, target }: { output: string; target?: string }): string {
-  const args = ["compile", "--no-check", "--no-config", ...RUNTIME_FLAGS, "--output", output];
+  const args = ["compile", "--no-check", "--no-config", ...runtimeFlags(target), "--output", output];
   // The cache would hold only the entry file, under a name in the temporary folder that anyone can guess.
   const standard = () =>
     must([Deno.execPath(), ...args, "--no-code-cache", ...(target ? ["--target", target] : []), entry]);

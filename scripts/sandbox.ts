@@ -1,6 +1,6 @@
 // A throwaway project and home folder in which Tenter can be run as Claude Code runs it.
 // The tests, the demo and the benchmark share it.
-import { RUNTIME_FLAGS } from "./compile.ts";
+import { runtimeFlags } from "./compile.ts";
 import { nodeModules, pythonFolder, ruffFolder } from "./tools.ts";
 import { CACHE, EXE, exists, must, ROOT } from "./workspace.ts";
 
@@ -13,7 +13,7 @@ export const BUNDLE = [
   "--no-config",
   // A compiled binary keeps no cache for its chunks either.
   "--no-code-cache",
-  ...RUNTIME_FLAGS,
+  ...runtimeFlags(),
   `${CACHE}/bundles/main/main.js`,
 ];
 

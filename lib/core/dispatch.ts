@@ -2,7 +2,7 @@ import type { HookName } from "../../hooks/manifest.ts";
 import { loadConfigs, skippedBy } from "../config/config.ts";
 import { isEnabled } from "../config/protection.ts";
 import { projectAt } from "../project/project.ts";
-import { stateOf } from "../store/state.ts";
+import { type State, stateKey, stateOf } from "../store/state.ts";
 import { setDeadline } from "../system/deadline.ts";
 import { isObject } from "../system/objects.ts";
 import { removeAbandonedScratch } from "../system/scratch.ts";
@@ -16,6 +16,8 @@ import { type Outcome, unchecked } from "./outcome.ts";
 
 /** Past its own timeout an agent discards a hook's answer, so Tenter gives up first and says why. */
 const SHARE_OF_TIMEOUT = 0.9;
+
+const STARTED = stateKey<true>("hook started");
 
 /** Runs the named hooks on the event on stdin. `agentFor` gives the adapter of whoever sent it. */
 export async function dispatch(
@@ -51,12 +53,15 @@ async function runHooks(
   { hooks, manifest }: { hooks: readonly HookEntry[]; manifest: Manifest },
 ): Promise<Outcome[]> {
   const kinds = event.kind === "malformed" ? event.couldBe : [event.kind];
-  const listening = hooks.filter(({ on }) => kinds.some((kind) => on.includes(kind)));
+  const state = stateOf(event.conversation);
+  const listening = hooks.filter(({ on }) => kinds.some((kind) => on.includes(kind))).filter((hook) =>
+    claimCall(hook, { event, state })
+  );
   if (listening.length === 0) return [];
 
   if (event.kind === "prompt" || event.kind === "conversation-end") removeAbandonedScratch();
   const project = projectAt(event.projectFolder);
-  const state = stateOf(event.conversation);
+
   const configs = await loadConfigs(project, state);
   const due = listening.filter(({ name }) => isEnabled(configs, name));
   const active: HookName[] = due.map(({ name }) => name);
@@ -84,6 +89,20 @@ async function runHooks(
     ]);
   }
   return await outcomes;
+}
+
+/**
+ * Whether this process is the one to run a hook that is only for some commands. Agents without conditions start it
+ * for every command, and Claude Code once for each of the texts that the command has.
+ */
+function claimCall(
+  { name, ownProcess }: HookEntry,
+  { event, state }: { event: Event | MalformedEvent; state: State },
+): boolean {
+  if (!ownProcess || event.kind !== "before-shell") return true;
+  const found = ownProcess.ifCommandHas.filter((text) => event.command.text.includes(text));
+  if (found.length < 2 || !event.callId) return found.length > 0;
+  return state.claim(STARTED(name, event.callId), true) !== "taken";
 }
 
 function failureOf({ name, failure }: HookEntry, error: unknown): Outcome[] {

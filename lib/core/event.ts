@@ -36,6 +36,8 @@ export interface FinishedEdit {
   readonly path: string;
   readonly created: boolean;
   readonly deleted?: boolean;
+  /** The path that it had before this edit renamed it. */
+  readonly movedFrom?: string;
   /** What it held before, where the agent says. Its line endings may have been turned into LF. */
   readonly original?: string;
 }

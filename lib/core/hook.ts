@@ -36,6 +36,8 @@ export interface HookEntry<Kind extends EventKind = EventKind> {
   readonly rewrites?: true;
   /** Installed only on request. */
   readonly optional?: true;
+  /** The release that brought it. Installing over older entries adds it. */
+  readonly since?: string;
   /** It gets a process of its own, and only for commands that have one of these texts. */
   readonly ownProcess?: { readonly ifCommandHas: readonly string[]; readonly seconds: number };
 }

@@ -8,10 +8,13 @@ import { reasonOf, Unavailable } from "./unavailable.ts";
 export interface RunOptions {
   readonly cwd?: string;
   readonly input?: string;
-  readonly env?: Readonly<Record<string, string>>;
+  /** Added to the environment. Undefined keeps the person's own value where Tenter would set another. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
   readonly seconds?: number;
   /** For a project's own tests and commands: only the end of the output is kept, and orphans are hunted down. */
   readonly killOrphans?: boolean;
+  /** With `killOrphans`: more of the output is kept, for a runner that reports on stdout. */
+  readonly wholeOutput?: boolean;
 }
 
 export interface Result {
@@ -52,8 +55,9 @@ export async function run(argv: readonly string[], options: RunOptions = {}): Pr
 
   const { promise: stopped, reject: stop } = Promise.withResolvers<never>();
   const flooded = () => stop(new Unavailable(`${name} printed more than ${MAX_OUTPUT_MB} MB`));
+  const keepsTail = killOrphans && !options.wholeOutput;
   const [out, err] = [child.stdout, child.stderr].map((pipe) =>
-    collect(pipe, killOrphans ? undefined : flooded)
+    collect(pipe, keepsTail ? undefined : flooded)
   );
   after(seconds * 1000).then(() =>
     stop(new Unavailable(`${name} did not finish in ${Math.ceil(seconds)} s`, "timeout"))
@@ -88,8 +92,10 @@ function spawn([name, ...rest]: readonly string[], { cwd, env, input }: RunOptio
   const { program, ...how } = launch([path, ...rest]);
   const stdin = input === undefined ? "null" : "piped";
   const pipes = { stdin, stdout: "piped", stderr: "piped" } as const;
+  const variables = Object.entries({ ...SET, ...env }).filter(([, value]) => value !== undefined);
+  const options = { ...how, ...pipes, cwd, env: Object.fromEntries(variables) as Record<string, string> };
   try {
-    return adopt(() => new Deno.Command(program, { ...how, ...pipes, cwd, env: { ...SET, ...env } }).spawn());
+    return adopt(() => new Deno.Command(program, options).spawn());
   } catch (error) {
     throw new Unavailable(`${name} could not be started: ${reasonOf(error)}`, "setup");
   }
