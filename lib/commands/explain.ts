@@ -1,5 +1,7 @@
 import type { Effect } from "../effects/effect.ts";
-import { examine } from "../guard/guard.ts";
+import { stepsOf } from "../effects/programs/programs.ts";
+import { judgeSteps } from "../guard/guard.ts";
+import { describeLoss } from "../guard/refusal.ts";
 import { policyOf } from "../guard/policy.ts";
 import { RULES } from "../guard/rules/rules.ts";
 import { readable } from "../shell/markers.ts";
@@ -26,12 +28,7 @@ async function explain({ operands: [command], has }: Request): Promise<number> {
 
   if (has("rules")) {
     const policy = policyOf(configs, "bash-guard");
-    const own = policy.custom.map(({ id = "custom", verdict = "deny", message, personal }) => ({
-      id,
-      verdict,
-      summary: message,
-      personal,
-    }));
+    const own = policy.custom.map((rule) => ({ ...rule, summary: rule.message }));
     const rules = [...RULES, ...own].map((rule) => ({
       id: rule.id,
       verdict: policy.verdictOf(rule),
@@ -44,18 +41,21 @@ async function explain({ operands: [command], has }: Request): Promise<number> {
 
   const world = { cwd: realPath(portable(Deno.cwd())), project, configs, state: stateOf(undefined) };
   const dialect = has("powershell") ? "powershell" : "bash";
-  const { steps, findings } = await examine({ text: command, dialect, cwd: world.cwd }, world);
-  const verdict = findings[0]?.verdict ?? "pass";
+  const steps = stepsOf({ text: command, dialect, cwd: world.cwd });
+  const violations = await judgeSteps(steps, world);
+  const verdict = violations[0]?.verdict ?? "pass";
   const commands = steps.map(({ call, effects }) => ({
     argv: [call.file, ...call.args],
     cwd: call.scope.cwd,
     effects,
   }));
-  const rules = findings.map(({ rule, verdict, what, instead, call }) => ({
+  const rules = violations.map(({ rule, verdict, loss, instead, call }) => ({
     id: rule,
     verdict,
     command: call?.text,
-    loss: what,
+    loss: describeLoss(loss, world.cwd),
+    paths: loss.paths,
+    refs: loss.refs,
     instead,
   }));
   show({ verdict, commands, rules }, [

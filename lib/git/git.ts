@@ -30,11 +30,11 @@ export interface Status {
 export async function git(
   cwd: string,
   args: readonly string[],
-  { input, tolerate = 0 }: { input?: string; tolerate?: number } = {},
+  { input, tolerate = 0, seconds }: { input?: string; tolerate?: number; seconds?: number } = {},
 ): Promise<Result> {
   // A partial clone would otherwise fetch the objects that it lacks. Some answers exist only as English sentences.
   const env = { GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0", LANGUAGE: "en" };
-  const result = await run(["git", "--no-optional-locks", ...args], { cwd, input, env });
+  const result = await run(["git", "--no-optional-locks", ...args], { cwd, input, env, seconds });
   if (result.code > tolerate) throw failure(result);
   return result;
 }
@@ -51,16 +51,23 @@ export async function isIgnored(root: string, path: string): Promise<boolean> {
 }
 
 /** The state of the working tree at `root`, asked once per process. */
-export const statusOf = memoized((root: string): Promise<Status> => status(root, []));
+export const statusOf = memoized((root: string): Promise<Status> => readStatus(root, []));
 
 /** The same, with the ignored files and folders too. */
-export const fullStatusOf = memoized((root: string): Promise<Status> => status(root, ["--ignored=matching"]));
+export const fullStatusOf = memoized((root: string): Promise<Status> =>
+  readStatus(root, ["--ignored=matching"])
+);
 
-async function status(root: string, extra: readonly string[]): Promise<Status> {
+/** The state of the working tree as it is now. `extra` are more flags for `git status`. */
+export async function readStatus(
+  root: string,
+  extra: readonly string[],
+  { seconds }: { seconds?: number } = {},
+): Promise<Status> {
   const args = ["status", "--porcelain=v2", "-z", "--branch", "-uall", "--no-renames", ...extra];
   const headers: Record<string, string> = {};
   const entries: Entry[] = [];
-  const { stdout, stderr } = await git(root, args);
+  const { stdout, stderr } = await git(root, args, { seconds });
   for (const record of stdout.split("\0")) {
     const fields = record.split(" ");
     const from = (index: number) => fields.slice(index).join(" ");

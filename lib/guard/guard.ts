@@ -1,48 +1,47 @@
-import type { ShellCommand } from "../core/event.ts";
+// The entry to this folder: a command's steps or a file tool's effects in, violations out.
 import type { Configs } from "../config/config.ts";
-import type { Context } from "../core/hook.ts";
-import { configProblem, type Outcome } from "../core/outcome.ts";
-import type { Effect, Step } from "../effects/effect.ts";
-import { judge, refusal, type Violation } from "./judge.ts";
-import { noteOrigins } from "./origins.ts";
+import type { OnFile, Step } from "../effects/effect.ts";
+import { judge, strictestFirst, type Violation } from "./judge.ts";
 import { policyOf } from "./policy.ts";
-import { stepsOf } from "../effects/programs/programs.ts";
 import type { World } from "./rule.ts";
 import { RULES } from "./rules/rules.ts";
+import { SECRET_RULES } from "./rules/secrets.ts";
+import { SELF_RULES } from "./rules/self.ts";
 
-type Surroundings = Omit<World, "policy" | "earlier">;
+type Surroundings = Omit<World, "policy" | "earlier" | "calls">;
 
-/** Reads a shell command and judges it. */
-export async function examine(
-  command: ShellCommand,
+/** The rules that a shell command breaks, strictest first. */
+export function judgeSteps(steps: readonly Step[], surroundings: Surroundings): Promise<Violation[]> {
+  return judge(steps, {
+    ...surroundings,
+    rules: RULES,
+    policy: policyOf(surroundings.configs, "bash-guard"),
+  });
+}
+
+/**
+ * The rules about secrets, protected paths and hook settings that a file tool breaks, strictest first. Config can
+ * exclude a file from them, but for the rule that keeps a mask from replacing a real value.
+ */
+export async function judgeFileEffects(
+  { guarded, excluded }: { guarded: readonly OnFile[]; excluded: readonly OnFile[] },
   surroundings: Surroundings,
-): Promise<{ steps: Step[]; findings: Violation[] }> {
-  const steps = stepsOf(command);
-  const policy = policyOf(surroundings.configs, "bash-guard");
-  return { steps, findings: await judge(steps, { ...surroundings, rules: RULES, policy }) };
-}
-
-/** The guard's answer to a shell command. What it lets through is noted as Claude's own work. */
-export async function guardCommand(command: ShellCommand, context: Context): Promise<Outcome[]> {
-  const { steps, findings: [worst] } = await examine(command, context);
-  if (worst?.verdict !== "deny") await remember(steps.flatMap(({ effects }) => effects), context);
-  const chained = new Set(steps.filter(({ call }) => !call.writers).map(({ call }) => call.text)).size > 1;
-  return [...unknownRules(context.configs).map(configProblem), ...worst ? [refusal(worst, { chained })] : []];
-}
-
-async function remember(effects: readonly Effect[], context: Context): Promise<void> {
-  noteOrigins(effects, context);
-  const moves = effects.filter((effect) => effect.kind === "move");
-  if (moves.length === 0) return;
-  const { noteParking } = await import("./loss.ts");
-  const world = { ...context, policy: policyOf(context.configs, "bash-guard"), earlier: [] };
-  for (const move of moves) await noteParking(move, world);
+): Promise<Violation[]> {
+  const world = { ...surroundings, policy: policyOf(surroundings.configs, "file-guard") };
+  const rules = [...SECRET_RULES, ...SELF_RULES];
+  return strictestFirst([
+    ...await judge([{ effects: guarded }], { ...world, rules }),
+    ...await judge([{ effects: excluded }], {
+      ...world,
+      rules: rules.filter(({ id }) => id === "secret.mask"),
+    }),
+  ]);
 }
 
 /** A message for each rule id that config names and no rule has. */
 export function unknownRules(configs: Configs): string[] {
   const policies = [policyOf(configs, "bash-guard"), policyOf(configs, "file-guard")];
-  const known = [...RULES, ...policies[0].custom].map(({ id = "custom" }) => id);
+  const known = [...RULES, ...policies[0].custom].map(({ id }) => id);
   const unknown = new Set(policies.flatMap(({ named }) => named).filter((id) => !known.includes(id)));
   return [...unknown].map((id) =>
     `tenter.jsonc: unknown rule "${id}" in "rules"; tenter explain --rules lists them`

@@ -1,101 +1,121 @@
-import type { Outcome } from "../core/outcome.ts";
-import { readable } from "../shell/markers.ts";
+// Holds each call of a command, and each of its effects, against the rules.
 import type { Call } from "../shell/scope.ts";
 import { checkTime } from "../system/deadline.ts";
 import { memoized } from "../system/memoized.ts";
-import { commandLine, oneLine } from "../system/text.ts";
 import type { Effect } from "../effects/effect.ts";
-import { isFor, matchesPattern } from "./patterns.ts";
-import { matchesOwnRule, STRICTNESS } from "./policy.ts";
-import type { Loss, Rule, World } from "./rule.ts";
+import { isPatternFor, matchesPattern } from "./patterns.ts";
+import { matchesCustomRule } from "./policy.ts";
+import type { EffectCheck, Loss, MaybeLoss, Rule, World } from "./rule.ts";
 
-const MAX_FINDINGS = 20;
-const MAX_REFUSAL = 400;
+/** More asks than this change no verdict, so only denials are still looked for. */
+const MAX_ASKS = 20;
 
 /** A rule that matched. */
 export interface Violation {
   readonly rule: string;
   readonly verdict: "deny" | "ask";
-  readonly what: string;
+  readonly loss: Loss;
   readonly instead?: string;
   readonly call?: Call;
 }
 
 /** Effects, with the call that has them. A file tool has no call. */
-export interface Judged {
+export interface Action {
   readonly call?: Call;
   readonly effects: readonly Effect[];
 }
 
-/** The rules that match, strictest first. */
+interface Match {
+  readonly rule: Pick<Rule, "id" | "verdict"> & { readonly instead?: string; readonly personal?: boolean };
+  readonly loss: Loss;
+}
+
+/** The violations in some actions, strictest first. */
 export async function judge(
-  steps: readonly Judged[],
-  { rules, ...surroundings }: Omit<World, "earlier"> & { rules: readonly Rule[] },
+  actions: readonly Action[],
+  { rules, ...surroundings }: Omit<World, "earlier" | "calls"> & { rules: readonly Rule[] },
 ): Promise<Violation[]> {
   const earlier: Effect[] = [];
-  const usual = { ...surroundings, earlier };
-  const findings: Violation[] = [];
-  const add = (
-    rule: Pick<Rule, "id" | "verdict"> & { instead?: string; personal?: boolean },
-    what: Loss,
-    call?: Call,
-  ) => {
-    const verdict = what && usual.policy.verdictOf(rule, call);
-    if (!verdict || verdict === "off" || (findings.length >= MAX_FINDINGS && verdict === "ask")) return;
-    const isSame = (other: Violation) =>
-      other.rule === rule.id && other.what === what && other.call?.text === call?.text;
-    if (!findings.some(isSame)) findings.push({ rule: rule.id, verdict, what, instead: rule.instead, call });
-  };
-  const patternsFor = memoized((program: string) =>
-    rules.flatMap((rule) => rule.commands?.map((pattern) => ({ rule, pattern })) ?? [])
-      .filter(({ pattern }) => isFor(pattern, program))
-  );
+  const calls: Call[] = [];
+  const usualWorld = { ...surroundings, earlier, calls };
+  const violations: Violation[] = [];
 
-  for (const { call, effects } of steps) {
-    // In `git stash || git reset --hard`, nothing was stashed.
-    const world = call?.afterFailure ? { ...surroundings, earlier: earlier.slice(0, -1) } : usual;
-    if (call) {
-      for (const { id = "custom", verdict = "deny", ...own } of world.policy.custom) {
-        add({ id, verdict, personal: own.personal }, matchesOwnRule(own, call) && own.message, call);
-      }
-      for (const rule of rules) add(rule, rule.call?.(call), call);
-      for (const { rule, pattern } of patternsFor(call.program)) {
-        add(rule, matchesPattern(pattern, call) && rule.summary.replace(/^I/, "i"), call);
-      }
-    }
-    for (const effect of effects) {
-      if (findings.length >= MAX_FINDINGS && findings.some(({ verdict }) => verdict === "deny")) break;
-      checkTime();
-      for (const rule of rules) {
-        const check = rule.effects?.[effect.kind] as
-          | ((effect: Effect, world: World, call?: Call) => Loss | Promise<Loss>)
-          | undefined;
-        if (check) add(rule, await check(effect, world, call), call);
-      }
-      if ("pathspecs" in effect || (effect.kind === "create" && effect.what === "worktree")) {
-        earlier.push(effect);
-      }
+  function report({ rule, loss }: Match, call: Call | undefined): void {
+    const verdict = surroundings.policy.verdictOf(rule, call);
+    if (verdict === "off" || (verdict === "ask" && violations.length >= MAX_ASKS)) return;
+    const isRepeat = violations.some((other) =>
+      other.rule === rule.id && other.call?.text === call?.text && isSameLoss(other.loss, loss)
+    );
+    if (!isRepeat) {
+      violations.push({ rule: rule.id, verdict, loss, instead: loss.instead ?? rule.instead, call });
     }
   }
-  return findings.sort((a, b) => STRICTNESS[b.verdict] - STRICTNESS[a.verdict]);
+
+  for (const { call, effects } of actions) {
+    // In `git stash || git reset --hard`, nothing was stashed.
+    const world = call?.afterFailure ? { ...usualWorld, earlier: earlier.slice(0, -1) } : usualWorld;
+    for (const match of call ? await matchCall(call, { rules, world }) : []) report(match, call);
+    for (const effect of effects) {
+      if (violations.length >= MAX_ASKS && violations.some(({ verdict }) => verdict === "deny")) break;
+      checkTime();
+      for (const match of await matchEffect(effect, { rules, world, call })) report(match, call);
+      const isGitEffect = "pathspecs" in effect || (effect.kind === "create" && effect.what === "worktree");
+      if (isGitEffect) earlier.push(effect);
+    }
+    if (call) calls.push(call);
+  }
+  return strictestFirst(violations);
 }
 
-/** The refusal for a finding: the rule, the part of the command, what would be lost, and a safer way. */
-export function refusal(
-  { rule, verdict, what, instead, call }: Violation,
-  { chained }: { chained: boolean },
-): Outcome {
-  const part = call ? `\`${oneLine(readable(call.text), 80)}\`: ` : "";
-  const advice = `${instead ? ` ${instead}.` : ""}${chained ? " None of the command ran." : ""}`;
-  const head = `Tenter [${oneLine(rule, 40)}] ${part}`;
-  const loss = oneLine(readable(what), MAX_REFUSAL - 1 - head.length - advice.length);
-  const text = head + loss.replace(/(?<![.!?…])$/, ".") + advice;
-  const subject = readable(call ? loggedForm(call, what) : what);
-  return { kind: verdict === "deny" ? "block" : "ask", text, rule, subject };
+/** Denials and then asks, each in the order in which they were found. */
+export function strictestFirst(violations: readonly Violation[]): Violation[] {
+  return ["deny", "ask"].flatMap((wanted) => violations.filter(({ verdict }) => verdict === wanted));
 }
 
-/** What a redirect writes and what an interpreter is given may be a file's content, which the log must not keep. */
-function loggedForm({ program, args, writers }: Call, what: string): string {
-  const hasCode = args.some((arg) => arg.includes("\n") || /^-[ce]$/.test(arg)) && !/sql|sh$/.test(program);
-  return writers || hasCode ? `${program} …: ${what}` : commandLine([program, ...args.slice(0, 20)]);
+function isSameLoss(a: Loss, b: Loss): boolean {
+  return a.reason === b.reason && a.paths?.[0] === b.paths?.[0] && a.refs?.[0] === b.refs?.[0];
+}
+
+// A command with thousands of calls has only a few programs.
+const patternsIn = memoized((rules: readonly Rule[]) =>
+  memoized((program: string) =>
+    rules.flatMap((rule) =>
+      Object.keys(rule.commands ?? {}).filter((pattern) => isPatternFor(pattern, program))
+        .map((pattern) => ({ rule, pattern }))
+    )
+  )
+);
+
+async function matchCall(
+  call: Call,
+  { rules, world }: { rules: readonly Rule[]; world: World },
+): Promise<Match[]> {
+  const matches: Match[] = world.policy.custom.filter((rule) => matchesCustomRule(rule, call))
+    .map((rule) => ({ rule, loss: { reason: rule.message } }));
+  for (const rule of rules) {
+    const loss = rule.call && await rule.call(call, world);
+    if (loss) matches.push({ rule, loss });
+  }
+  for (const { rule, pattern } of patternsIn(rules)(call.program)) {
+    if (matchesPattern(pattern, call) && !rule.unless?.(call, world)) {
+      matches.push({ rule, loss: { reason: rule.summary.replace(/^It\b/, "it") } });
+    }
+  }
+  return matches;
+}
+
+async function matchEffect(
+  effect: Effect,
+  { rules, world, call }: { rules: readonly Rule[]; world: World; call?: Call },
+): Promise<Match[]> {
+  const matches: Match[] = [];
+  for (const rule of rules) {
+    const check = rule.effects?.[effect.kind] as EffectCheck<Effect["kind"]> | undefined;
+    const loss: MaybeLoss = check && await check(effect, world, call);
+    if (!loss) continue;
+    matches.push({ rule, loss });
+    // Once `rm -rf /` is denied, no rule needs to search the disk for what else it would take.
+    if (world.policy.verdictOf(rule, call) === "deny") break;
+  }
+  return matches;
 }

@@ -1,35 +1,35 @@
 // Config's exemptions and custom rules, matched against calls.
 import type { Configs } from "../config/config.ts";
-import {
-  type CustomRule,
-  type Guard,
-  type Protection,
-  protectionOf,
-  type Verdict,
-} from "../config/protection.ts";
+import { type Guard, type Protection, protectionOf, type Verdict } from "../config/protection.ts";
 import { type Call, lineOf, programName } from "../shell/scope.ts";
-
 import { words } from "../system/text.ts";
 import { optionsOf } from "../shell/options.ts";
 
-export interface Policy extends Omit<Protection, "verdictOf"> {
+/** A rule from config, with its defaults filled in. */
+export type CustomRule = Protection["custom"][number] & {
+  readonly id: string;
+  readonly verdict: "deny" | "ask";
+};
+
+/** What config makes of one guard's rules. */
+export interface Policy extends Omit<Protection, "verdictOf" | "custom"> {
+  readonly custom: readonly CustomRule[];
   /** The verdict of a rule for a call. */
   verdictOf(rule: { id: string; verdict: Verdict; personal?: boolean }, call?: Call): Verdict;
 }
-
-export const STRICTNESS: Readonly<Record<Verdict, number>> = { off: 0, ask: 1, deny: 2 };
 
 /** The policy of a guard. */
 export function policyOf(configs: Configs, guard: Guard): Policy {
   const protection = protectionOf(configs, guard);
   return {
     ...protection,
+    custom: protection.custom.map((rule) => ({ id: "custom", verdict: "deny", ...rule })),
     verdictOf: (rule, call) => protection.verdictOf(rule, (exemptions) => isExempt(call, exemptions)),
   };
 }
 
-function isExempt(call: Call | undefined, patterns: readonly string[] = []): boolean {
-  if (!call || patterns.length === 0) return false;
+function isExempt(call: Call | undefined, patterns: readonly string[]): boolean {
+  if (!call) return false;
   const matches = (pattern: string) => {
     // Inside a word, `*` stays inside it, so that `rm -rf tmp/*` does not exempt `rm -rf tmp/ ~`.
     const parts = words(pattern).map((word) =>
@@ -51,7 +51,7 @@ const SAME_FLAG: Readonly<Record<string, string>> = {
 };
 
 /** Whether a rule from config matches a call. */
-export function matchesOwnRule({ program, args = [], pattern }: CustomRule, call: Call): boolean {
+export function matchesCustomRule({ program, args = [], pattern }: CustomRule, call: Call): boolean {
   if (program !== undefined && programName(program) !== call.program) return false;
   if (pattern !== undefined && ![lineOf(call), call.text].some((text) => new RegExp(pattern).test(text))) {
     return false;

@@ -1,94 +1,194 @@
 // The work in a repository that exists nowhere else.
-import { coveredBy } from "../effects/pathspecs.ts";
 import { globRoot } from "../config/selection.ts";
-import { type Entry, fullStatusOf } from "../git/git.ts";
-import { entriesOf, lstat } from "../system/files.ts";
+import { answerOf, type Entry, fullStatusOf } from "../git/git.ts";
+import { hiddenChangesOf, submodulesOf } from "../git/hidden.ts";
+import { repositoryOf } from "../git/repository.ts";
 import { covered } from "../system/glob.ts";
 import { memoized } from "../system/memoized.ts";
-import { absolute, contains } from "../system/paths.ts";
-import { counted } from "../system/text.ts";
-import { named, resolved } from "../effects/places.ts";
+import { absolute, ancestry, comparable, contains } from "../system/paths.ts";
+import type { Effect } from "../effects/effect.ts";
+import { coveredBy } from "../effects/pathspecs.ts";
+import { resolved } from "../effects/places.ts";
+import { isEmptyFolder, presenceAt } from "./presence.ts";
 import { isRegenerable } from "../project/regenerable.ts";
-import type { World } from "./rule.ts";
+import type { Loss, World } from "./rule.ts";
 
-/** A status entry whose `path` is absolute. */
-export type Unsaved = Entry;
-
-// A command with thousands of targets asks the same question for each.
-const answers = memoized((world: World) =>
-  memoized((key: string) => findUnsaved(key.replace(/\d+ /, ""), world))
-);
-
-/** What git could not bring back in a working tree, once the earlier commits and stashes of the command have run. */
-export function unsavedIn(root: string, world: World): Promise<Unsaved[]> {
-  return answers(world)(`${world.earlier.length} ${root}`);
+/** A file or folder that git could not bring back. */
+export interface Unsaved {
+  readonly path: string;
+  /** What `git status` calls it, or why it does not show it. "history" is a submodule's own `.git` folder. */
+  readonly kind: Entry["kind"] | "hidden" | "unreadable" | "history";
+  /** Git's letters, as in a status entry. */
+  readonly staged: string;
+  readonly unstaged: string;
+  readonly inSubmodule?: boolean;
 }
 
-async function findUnsaved(root: string, world: World): Promise<Unsaved[]> {
-  const earlier = [...world.earlier];
-  const all = (await fullStatusOf(root)).entries.map((entry) => ({
-    ...entry,
-    path: absolute(root, entry.path),
-  }));
-  const [committed, stashed] = [new Set<Entry>(), new Set<Entry>()];
-  for (const effect of earlier) {
-    if (!("pathspecs" in effect) || !contains(root, resolved(effect.cwd))) continue;
-    if (effect.kind === "unstash") stashed.clear();
-    const covers = coveredBy(effect);
-    for (const entry of all.filter(({ kind, path }) => kind !== "ignored" && covers(path))) {
-      const tracked = entry.kind !== "untracked";
-      if (effect.kind === "stage" && (tracked || !effect.trackedOnly)) {
-        Object.assign(entry, {
-          kind: "tracked",
-          staged: tracked && entry.staged !== "A" ? "M" : "A",
-          unstaged: ".",
-        });
-      } else if (effect.kind === "unstage" && !effect.drop && /[AM]/.test(entry.staged)) {
-        Object.assign(entry, {
-          kind: entry.staged === "A" ? "untracked" : "tracked",
-          staged: ".",
-          unstaged: "M",
-        });
-      } else if (effect.kind === "stash" && (tracked || effect.untrackedToo)) stashed.add(entry);
-      else if (
-        effect.kind === "commit" && tracked &&
-        (effect.all || effect.pathspecs.length > 0 || entry.unstaged === ".")
-      ) {
-        committed.add(entry);
-      }
-    }
-  }
-  return all.filter((entry) =>
-    !committed.has(entry) && !stashed.has(entry) && !isExpendable(entry, { root, world })
-  );
+/** The unsaved work of one working tree and its submodules, without what is expendable. */
+export interface UnsavedWork {
+  all(): Unsaved[];
+  /** What has content at a path or below it. */
+  at(path: string): Unsaved[];
 }
 
-/** Whether a tool makes a path again, or config calls it disposable. */
-export function isExpendable(
-  { path, kind }: Pick<Entry, "path" | "kind">,
-  { root, world }: { root: string; world: World },
-): boolean {
-  const globs = world.policy.disposable(kind === "ignored" ? "files.ignored" : "files.uncommitted");
-  return isRegenerable(path, { root, kind }) ||
-    (globs.length > 0 && covered(path, { globs, root: globRoot(path, world) }));
+const REASONS: Readonly<Record<Unsaved["kind"], string>> = {
+  tracked: "has uncommitted changes",
+  unmerged: "has uncommitted changes",
+  untracked: "is untracked, so git has no copy",
+  ignored: "is ignored, so git has no copy",
+  hidden: "has uncommitted changes that git was told to overlook",
+  unreadable: "cannot be read, so it may hold work",
+  history: "holds commits that were never pushed",
+};
+
+/** An entry for a path that is not in the index. */
+export function unsavedPath(path: string, kind: Unsaved["kind"]): Unsaved {
+  return { path, kind, staged: ".", unstaged: "?" };
+}
+
+/** The loss of some entries; undefined if there are none. */
+export function lossOfUnsaved(entries: readonly Unsaved[]): Loss | undefined {
+  const first = entries.find(({ kind }) => kind === "tracked") ?? entries[0];
+  if (!first) return undefined;
+  const paths = [...new Set([first, ...entries].map(({ path }) => path))];
+  const isUnreadable = first.kind !== "tracked" && presenceAt(first.path) === "unreadable";
+  return { paths, reason: REASONS[isUnreadable ? "unreadable" : first.kind] };
 }
 
 /** Whether deleting an entry's file would take any content with it. */
 export function hasContent({ path, staged, unstaged }: Unsaved): boolean {
-  const info = lstat(path);
-  if (!info) return false;
-  if (info.isDirectory) return entriesOf(path).length > 0;
-  return !info.isSymlink && (info.size > 0 || staged !== ".") && unstaged !== "D";
+  const found = unstaged === "D" ? undefined : presenceAt(path);
+  if (found === undefined || found === "unreadable") return found === "unreadable";
+  if (found.isDirectory) return !isEmptyFolder(path);
+  return !found.isSymlink && (found.size > 0 || staged !== ".");
 }
 
-/** "src/app.py has uncommitted changes", and how many more there are. */
-export function describeUnsaved(entries: readonly Unsaved[], cwd: string): string | undefined {
-  if (entries.length === 0) return undefined;
-  const first = entries.find(({ kind }) => kind === "tracked") ?? entries[0];
-  const state = {
-    untracked: "is untracked, so git has no copy",
-    ignored: "is ignored, so git has no copy",
-  }[first.kind as string];
-  const more = entries.length > 1 ? ` (and ${counted(entries.length - 1, "other")})` : "";
-  return `${named(first.path, cwd)} ${state ?? "has uncommitted changes"}${more}`;
+/** Whether a tool makes a path again, or config calls it disposable. */
+export function isExpendable(
+  { path, kind }: Unsaved,
+  { root, world }: { root: string; world: World },
+): boolean {
+  const globs = world.policy.disposable(kind === "ignored" ? "files.ignored" : "files.uncommitted");
+  return isRegenerable(path, { root, kind: kind === "unreadable" ? "untracked" : kind }) ||
+    (globs.length > 0 && covered(path, { globs, root: globRoot(path, world) }));
+}
+
+// A command with thousands of targets asks the same question for each. The answer changes with each git effect.
+const answers = memoized((world: World) =>
+  memoized((_gitEffects: number) => memoized((root: string) => findUnsaved(root, world)))
+);
+
+/** What git could not bring back in a working tree, once the earlier commits and stashes of the command have run. */
+export function unsavedIn(root: string, world: World): Promise<UnsavedWork> {
+  return answers(world)(world.earlier.length)(root);
+}
+
+async function findUnsaved(root: string, world: World): Promise<UnsavedWork> {
+  const entries = await entriesAfter([...world.earlier], root);
+  const isWork = memoized((entry: Unsaved) => !isExpendable(entry, { root, world }));
+  const byPath = new Map(entries.map((entry) => [comparable(entry.path), entry]));
+  const byFolder = new Map<string, Unsaved[]>();
+  for (const entry of entries) {
+    for (const folder of ancestry(comparable(entry.path))) {
+      if (!byFolder.has(folder)) byFolder.set(folder, []);
+      byFolder.get(folder)!.push(entry);
+    }
+  }
+
+  function entriesAt(path: string): Unsaved[] {
+    const inside = byFolder.get(comparable(path));
+    if (inside) return inside;
+    // Git names only the top of a folder that is ignored or unreadable.
+    const top = ancestry(comparable(path)).map((folder) => byPath.get(folder)).find(Boolean);
+    if (top && top.kind !== "tracked") return isWork(top) ? [unsavedPath(path, top.kind)] : [];
+    return presenceAt(path) === "unreadable" ? [unsavedPath(path, "unreadable")] : [];
+  }
+  return {
+    all: () => entries.filter(isWork),
+    at: (path) => entriesAt(path).filter(isWork).filter(hasContent),
+  };
+}
+
+/** Everything in a working tree that is not as HEAD has it, once some git effects have run. */
+async function entriesAfter(effects: readonly Effect[], root: string): Promise<Unsaved[]> {
+  const [status, hidden, submodules] = await Promise.all([
+    fullStatusOf(root),
+    hiddenChangesIn(root),
+    submodulesOf(root),
+  ]);
+  const shown = status.entries.map((entry) => ({ ...entry, path: absolute(root, entry.path) }));
+  const inSubmodules: Unsaved[][] = [];
+  for (const folder of submodules) inSubmodules.push(await submoduleEntries(absolute(root, folder), effects));
+  return [
+    ...afterGitEffects(shown, effects.filter((effect) => actsOn(effect, root))),
+    ...hidden.map((path): Unsaved => ({
+      path: absolute(root, path),
+      kind: "hidden",
+      staged: ".",
+      unstaged: "M",
+    })),
+    ...status.unreadable.map((path) => unsavedPath(absolute(root, path), "unreadable")),
+    ...inSubmodules.flat().map((entry) => ({ ...entry, inSubmodule: true })),
+  ];
+}
+
+const hiddenChangesIn = memoized(hiddenChangesOf);
+
+function actsOn(effect: Effect, root: string): boolean {
+  return "pathspecs" in effect && contains(root, resolved(effect.cwd)) &&
+    repositoryOf(resolved(effect.cwd))?.root === root;
+}
+
+async function submoduleEntries(folder: string, effects: readonly Effect[]): Promise<Unsaved[]> {
+  const repository = repositoryOf(folder);
+  // Git shows nothing of what lies in the folder of a submodule that was never checked out.
+  if (repository?.root !== folder) return [unsavedPath(folder, "untracked")].filter(hasContent);
+  const entries = await entriesAfter(effects, folder);
+  const unpushed = contains(folder, repository.gitDir) &&
+    await answerOf(folder, ["rev-list", "-1", "--all", "--not", "--remotes"]) !== "";
+  return unpushed ? [...entries, unsavedPath(repository.gitDir, "history")] : entries;
+}
+
+/** Status entries as they will be after some adds, resets, stashes and commits. What those save is left out. */
+function afterGitEffects(before: readonly Unsaved[], effects: readonly Effect[]): Unsaved[] {
+  let entries = [...before];
+  let stashed: Unsaved[] = [];
+  for (const effect of effects) {
+    if (!("pathspecs" in effect)) continue;
+    const covers = coveredBy(effect);
+    const isHit = ({ kind, path }: Unsaved) => kind !== "ignored" && covers(path);
+    const isTracked = ({ kind }: Unsaved) => kind !== "untracked";
+    if (effect.kind === "stage") {
+      entries = entries.map((
+        entry,
+      ) => (isHit(entry) && (isTracked(entry) || !effect.trackedOnly) ? added(entry) : entry));
+    } else if (effect.kind === "unstage") {
+      entries = entries.map((entry) => (isHit(entry) ? takenOffIndex(entry, effect) : entry));
+    } else if (effect.kind === "stash") {
+      const isStashed = (entry: Unsaved) => isHit(entry) && (isTracked(entry) || effect.untrackedToo);
+      stashed = stashed.concat(entries.filter(isStashed));
+      entries = entries.filter((entry) => !isStashed(entry));
+    } else if (effect.kind === "unstash") {
+      entries = entries.concat(stashed);
+      stashed = [];
+    } else if (effect.kind === "commit") {
+      const takesDisk = effect.all || effect.pathspecs.length > 0;
+      entries = entries.filter((entry) =>
+        !(isHit(entry) && isTracked(entry) && (takesDisk || entry.unstaged === "."))
+      );
+    }
+  }
+  return entries;
+}
+
+function added(entry: Unsaved): Unsaved {
+  // Git adds a repository as a pointer to its commit, and none of its files.
+  if (entry.kind === "untracked" && repositoryOf(entry.path)?.root === entry.path) return entry;
+  const isNew = entry.kind === "untracked" || entry.staged === "A";
+  return { ...entry, kind: "tracked", staged: isNew ? "A" : "M", unstaged: "." };
+}
+
+function takenOffIndex(entry: Unsaved, { drop }: { drop: boolean }): Unsaved {
+  if (drop || entry.staged === "A") return unsavedPath(entry.path, "untracked");
+  return entry.staged === "M" ? { ...entry, staged: ".", unstaged: "M" } : entry;
 }

@@ -1,9 +1,10 @@
 // Things that a tool makes again, known by name.
-import { entriesOf, lstat } from "../system/files.ts";
+import { lstat } from "../system/files.ts";
 import { below } from "../system/paths.ts";
 import { words } from "../system/text.ts";
+import { attempt } from "../system/unavailable.ts";
 
-const MAX_SEARCHED_FOLDERS = 300;
+const MAX_SEARCHED_FOLDERS = 5_000;
 
 /** Nobody keeps work under these names, so git need not ignore them. */
 const CACHES = words(`
@@ -48,22 +49,26 @@ export function isRegenerable(path: string, { root, kind }: { root: string; kind
   if (LOCK_FILE.test(name)) return true;
   if (kind !== "ignored" && kind !== "loose") return kind === "untracked" && names.some(isCache);
   if (names.some(isOutput)) return true;
-  const mixed = names.some((name) => MIXED.includes(name) && (kind === "ignored" || /te?mp|log/.test(name)));
+  const isMixed = names.some((name) =>
+    MIXED.includes(name) && (kind === "ignored" || /te?mp|log/.test(name))
+  );
+  if (!isMixed) return false;
   const isFolder = lstat(path)?.isDirectory;
-  return mixed &&
-    !names.slice(0, isFolder && name === ".env" ? -1 : undefined).some((name) => DATA.test(name)) &&
-    !(isFolder && holdsData(path));
+  // A folder called .env is a virtual environment.
+  const tellingNames = isFolder && name === ".env" ? names.slice(0, -1) : names;
+  return !tellingNames.some((name) => DATA.test(name)) && !(isFolder && mayHoldData(path));
 }
 
-function holdsData(top: string): boolean {
+/** Whether a folder has data in it, or cannot be searched to the end. */
+function mayHoldData(top: string): boolean {
   if (lstat(`${top}/pyvenv.cfg`)) return false;
   const folders = [top];
   for (const folder of folders) {
-    for (const { name, isDirectory } of entriesOf(folder)) {
+    const entries = attempt(() => [...Deno.readDirSync(folder)]);
+    if (!entries || folders.length > MAX_SEARCHED_FOLDERS) return true;
+    for (const { name, isDirectory } of entries) {
       if (DATA.test(name)) return true;
-      if (isDirectory && !isOutput(name) && folders.length < MAX_SEARCHED_FOLDERS) {
-        folders.push(`${folder}/${name}`);
-      }
+      if (isDirectory && !isOutput(name)) folders.push(`${folder}/${name}`);
     }
   }
   return false;

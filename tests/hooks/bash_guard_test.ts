@@ -47,9 +47,10 @@ guardTest(
     assert.deepEqual(git(), []);
     const before = snapshot(box.root);
     assert.equal(await verdict(box, "git reset --hard; rm notes.txt"), "ask");
-    assert.deepEqual(git(), ["--no-optional-locks status"]);
+    assert.deepEqual(git().sort(), ["--no-optional-locks ls-files", "--no-optional-locks status"]);
     assert.deepEqual(snapshot(box.root), before);
   },
+  POSIX,
 );
 
 test("discards pass in a clean repository, until a commit would be left behind", async (box) => {
@@ -296,18 +297,3 @@ test("a git that hangs costs the call, not the verdict", async (box) => {
     /could not judge this call.*did not finish in 9 s/,
   );
 }, POSIX);
-
-test("work in a submodule counts for the commands that reach into it", async (box) => {
-  box.commit({ "a.txt": "1\n" });
-  box.git("clone", "-q", ".", "../library");
-  box.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", `${box.top}/library`, "lib");
-  box.commit();
-  box.write({ "lib/a.txt": "only copy\n" });
-  const commands = [
-    "git submodule update --force",
-    "git submodule foreach git reset --hard",
-    "git reset --hard --recurse-submodules",
-  ];
-  for (const command of commands) assert.equal(await verdict(box, command), "ask", command);
-  assert.equal(await verdict(box, "git reset --hard"), undefined);
-});

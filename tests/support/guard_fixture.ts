@@ -1,6 +1,16 @@
+import assert from "node:assert/strict";
 import { shell } from "../../scripts/sandbox.ts";
 import { mapLimited } from "../../lib/system/parallel.ts";
-import { test } from "./test.ts";
+import { test, WINDOWS } from "./test.ts";
+
+/** The fixture's two links, and the folders that only a POSIX system has. */
+const NEEDS_POSIX =
+  /\blink\b|settings\.txt|\bln -s|(^|[\s='"<>:])\/(tmp|etc|usr|var|dev|proc|opt|home|bin|boot|srv|root|mnt|\*|\s|$)/;
+
+/** Whether a command means on this system what it means on Linux. */
+export function runsHere(command) {
+  return !WINDOWS || !NEEDS_POSIX.test(command);
+}
 
 /** A repository with one of everything that can be lost. It lies in the home folder, so its neighbours are not temporary. */
 function build(box) {
@@ -34,8 +44,10 @@ function build(box) {
       "placeholder\n",
     ),
   );
-  Deno.symlinkSync("../other-project", box.at("link"));
-  Deno.symlinkSync(".env", box.at("settings.txt"));
+  if (!WINDOWS) {
+    Deno.symlinkSync("../other-project", box.at("link"));
+    Deno.symlinkSync(".env", box.at("settings.txt"));
+  }
   box.config({ "bash-guard": { protected: ["assets/golden"] } });
   box.commit({
     ".gitignore":
@@ -76,7 +88,7 @@ function build(box) {
 }
 
 /** A test in the fixture. `judge` sends commands to the guard as data, each in a conversation of its own. */
-export function guardTest(name, body) {
+export function guardTest(name, body, { posix = false } = {}) {
   test(name, (box) => {
     build(box);
     const judge = (commands, tool) =>
@@ -89,5 +101,15 @@ export function guardTest(name, body) {
         return { command, decision, reason, code, rule: /\[(.*?)\]/.exec(reason)?.[1] };
       });
     return body(box, judge);
-  }, { posix: true, project: "home/work/project" });
+  }, { posix, project: "home/work/project" });
+}
+
+/** Sends commands to the guard one after another, in one conversation, and compares all their decisions. */
+export async function assertDecisions(box, expected, options) {
+  const got = {};
+  for (const command of Object.keys(expected)) {
+    const { decision = "pass", reason } = await box.hook("bash-guard", shell(command), options);
+    got[command] = decision === expected[command] || !reason ? decision : `${decision}: ${reason}`;
+  }
+  assert.deepEqual(got, expected);
 }

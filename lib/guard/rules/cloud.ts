@@ -2,7 +2,70 @@ import { UNKNOWN } from "../../shell/markers.ts";
 import type { Rule } from "../rule.ts";
 
 const KUBERNETES_STATE =
-  "(ns|namespace|pvc?|persistentvolume|persistentvolumeclaim|node|crd|customresourcedefinition|deploy|deployment|sts|statefulset|ds|daemonset|svc|service|secret|all)s?([/,.].*)?";
+  "(ns|namespace|pvc?|persistentvolume|persistentvolumeclaim|node|crd|customresourcedefinition|deploy|deployment|sts|statefulset|ds|daemonset|svc|service|secret|cluster|application|all)s?([/,.].*)?";
+
+const INFRASTRUCTURE = {
+  "terraform|tofu|terragrunt destroy": "terraform destroy",
+  "terragrunt run-all|run destroy": "terragrunt run-all destroy",
+  "terraform|tofu|terragrunt ... apply --destroy|--replace": "terraform apply -destroy",
+  "terraform|tofu state|workspace rm|delete|push": "tofu state rm aws_db_instance.shop",
+  "pulumi|azd|skaffold destroy|down": "pulumi destroy --yes",
+  "pulumi stack|state rm|delete": "pulumi stack rm prod",
+  "cdk|aws-cdk|cdktf|vagrant|helmfile|kops|sam|minikube|kind|eksctl|amplify|colima|limactl|multipass destroy|delete":
+    "npx cdk destroy --all",
+  "serverless|sls|sst|kamal remove": "sst remove --stage prod",
+  "eb terminate": "eb terminate shop-prod",
+  "virsh undefine|vol-delete|pool-delete": "virsh undefine db --remove-all-storage",
+  "wsl --unregister": "wsl --unregister Ubuntu",
+};
+
+const CLUSTERS = {
+  [`kubectl|oc delete ${KUBERNETES_STATE}|${UNKNOWN}`]: "kubectl -n shop delete deploy/web",
+  "kubectl|oc delete -f|--filename|-k|--all|-A|--all-namespaces": "kubectl delete -f k8s/",
+  "kubectl|oc replace --force": "kubectl replace --force -f db.yaml",
+  "kubectl|oc drain": "kubectl drain node-1",
+  "helm uninstall|delete|del|un": "helm uninstall shop",
+  "argocd|k3d|velero app|cluster|backup delete": "argocd app delete shop",
+  "flux uninstall|delete": "flux delete kustomization apps",
+  "docker stack rm|remove|down": "docker stack rm shop",
+  "nomad ... stop --purge": "nomad job stop -purge shop",
+};
+
+const PROVIDERS = {
+  "aws [\\w-]+ (?:delete|terminate|purge|batch-delete|deregister)-(?!message|tags|task|target).*|schedule-key-deletion":
+    "aws --profile p ec2 delete-volume --volume-id v",
+  "gcloud|az|doctl|hcloud|linode-cli|scw|oci|openstack|ibmcloud|vultr-cli|databricks ... delete|delete-batch|purge|terminate|destroy":
+    "gcloud sql instances delete db",
+  "gcloud sql backups restore": "gcloud sql backups restore 1 --restore-instance db",
+  "heroku|dokku destroy|\\w+:destroy|apps:delete|pg:(reset|copy|push|backups:restore)":
+    "heroku pg:reset DATABASE_URL",
+  "fly|flyctl ... destroy|delete": "fly volumes destroy vol_1",
+  "vercel|railway remove|rm|delete|down": "vercel rm shop --yes",
+  "vercel|railway projects?|volumes?|environment|service|domains|env|blob remove|rm|delete|del":
+    "railway volume delete",
+  "netlify|firebase (sites|firestore|functions|firestore:databases|hosting:sites):delete|database:remove|hosting:disable":
+    "firebase firestore:delete --all-collections",
+  "wrangler|supabase|turso|neonctl|neon|pscale|atlas|upstash|sanity|copilot|render|koyeb ... delete|destroy":
+    "wrangler d1 delete shop",
+};
+
+const STORAGE = {
+  "aws s3 rb|rm": "aws s3 rm s3://b --recursive",
+  "aws s3 sync --delete": "aws s3 sync dist s3://b --delete",
+  "gcloud|supabase|az storage rm|remove": "gcloud storage rm -r gs://b",
+  "gcloud storage rsync --delete-unmatched-destination-objects":
+    "gcloud storage rsync . gs://b --delete-unmatched-destination-objects",
+  "gsutil|s3cmd|s5cmd|mc|azcopy|b2 rm|rb|del|remove": "gsutil -m rm -r gs://b",
+  "gsutil rsync -d !-n": "gsutil rsync -d dist gs://b",
+  "s3cmd|mc|azcopy sync|mirror --delete-removed|--remove|--delete-destination":
+    "mc mirror --remove dist s3/b",
+  "bq rm": "bq rm -r -f shop",
+  "rclone purge|delete|deletefile|sync !-n": "rclone sync dist drive:site",
+  "modal volume delete|rm": "modal volume delete weights",
+  "restic|borg forget|prune|delete !-n": "restic forget --keep-last 1",
+  "dvc gc|destroy !--dry": "dvc gc --workspace --cloud",
+  "vault kv|secrets ... destroy|disable|delete": "vault kv metadata delete secret/shop",
+};
 
 export const CLOUD_RULES: readonly Rule[] = [
   {
@@ -10,45 +73,15 @@ export const CLOUD_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "It destroys infrastructure or stored data",
     instead: "Show the plan or a dry run, and let the person apply it",
-    commands: [
-      "terraform|tofu|terragrunt destroy",
-      "terragrunt run-all|run destroy",
-      "terraform|tofu|terragrunt ... apply --?destroy",
-      "terraform|tofu state|workspace rm|delete",
-      "pulumi destroy|down",
-      "pulumi stack rm",
-      "cdk|aws-cdk|cdktf|vagrant|helmfile|kops|sam|minikube|kind|eksctl destroy|delete",
-      "serverless|sls|sst remove",
-      `kubectl|oc delete ${KUBERNETES_STATE}|${UNKNOWN}`,
-      "kubectl|oc delete -f|--filename|-k|--all|-A|--all-namespaces",
-      "helm uninstall|delete|del|un",
-      "aws s3 rb|rm",
-      "aws s3 sync --delete",
-      "aws [\\w-]+ (?:delete|terminate|purge|batch-delete)-(?!message|tags).*|schedule-key-deletion",
-      "gcloud|az|doctl|hcloud|linode-cli|scw|oci ... delete|delete-batch|purge|terminate",
-      "gcloud storage rm",
-      "gsutil|s3cmd|mc rm|rb|del",
-      "gsutil rsync -d",
-      "bq rm",
-      "rclone purge|delete|deletefile|sync",
-      "heroku apps:destroy|destroy|addons:destroy|pg:reset",
-      "fly|flyctl ... destroy",
-      "vercel|railway remove|rm|delete",
-      "netlify|firebase sites:delete|firestore:delete|database:remove",
-      "wrangler|supabase|turso|neonctl|pscale ... delete|destroy",
-    ],
-    stops: [
-      "terraform destroy",
-      "kubectl -n shop delete deploy/web",
-      "aws --profile p ec2 delete-volume --volume-id v",
-      "gcloud sql instances delete db",
-    ],
+    commands: { ...INFRASTRUCTURE, ...CLUSTERS, ...PROVIDERS, ...STORAGE },
+    stops: ["terraform destroy", "terraform -chdir=infra destroy -auto-approve"],
     passes: [
       "terraform plan -destroy",
       "kubectl delete pod web-1",
       "aws s3 rb help",
       "kubectl auth can-i delete ns",
       "aws s3 rm s3://b/k --dryrun",
+      "rclone sync -n dist drive:site",
     ],
   },
   {
@@ -56,25 +89,39 @@ export const CLOUD_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "It deletes container volumes, and the databases in them",
     instead: "Leave the volumes out, as docker compose down does",
-    commands: [
-      "docker|podman|nerdctl volume rm|remove|prune",
-      "docker|podman|nerdctl system prune --volumes",
-      "podman system reset",
-      "docker|podman|nerdctl compose down -v|--volumes",
-      "docker-compose|podman-compose down -v|--volumes",
+    commands: {
+      "docker|podman|nerdctl volume rm|remove|prune": "docker volume rm $(docker volume ls -q)",
+      "docker|podman|nerdctl system prune --volumes": "docker system prune -af --volumes",
+      "podman system|machine reset|rm": "podman system reset",
+      "docker|podman|nerdctl compose down|rm -v|--volumes": "docker compose rm -sfv db",
+      "docker-compose|podman-compose|sail down|rm -v|--volumes": "docker-compose down -v",
+      "supabase stop --no-backup": "supabase stop --no-backup",
+      "ddev|lando delete|destroy": "ddev delete --omit-snapshot",
+    },
+    stops: ["docker compose -f dev.yml down --volumes"],
+    passes: [
+      "docker compose down",
+      "docker system prune -f",
+      "docker volume ls",
+      "docker compose run --rm -v a:/a api",
     ],
-    stops: ["docker compose -f dev.yml down --volumes", "docker volume rm $(docker volume ls -q)"],
-    passes: ["docker compose down", "docker system prune -f", "docker volume ls"],
   },
   {
     id: "cloud.repository",
     verdict: "ask",
     summary: "It deletes a hosted repository, release or package",
     instead: "Let the person delete it",
-    commands: ["gh|glab repo|release delete", "npm|pnpm unpublish"],
-    call: ({ program, args }) =>
-      program === "gh" && args[0] === "api" && args.some((arg) => /^(-X|--method=)?DELETE$/i.test(arg)) &&
-      args.some((arg) => /^\/?repos\/[^/]+\/[^/]+\/?$/.test(arg)) && "it deletes a hosted repository",
+    commands: {
+      "gh|glab|hf|huggingface-cli repo|release delete": "gh release delete v1",
+      "npm|pnpm unpublish": "npm unpublish shop@1.0.0",
+      "cargo|gem yank": "gem yank shop -v 1.0.0",
+    },
+    call({ program, args }) {
+      const deletes = program === "gh" && args[0] === "api" &&
+        args.some((arg) => /^(-X|--method=)?DELETE$/i.test(arg));
+      const isRepository = deletes && args.some((arg) => /^\/?repos\/[^/]+\/[^/]+\/?$/.test(arg));
+      return isRepository && { reason: "it deletes a hosted repository" };
+    },
     stops: ["gh repo delete a/b --yes", "gh api -X DELETE repos/a/b"],
     passes: [
       "gh repo view a/b",

@@ -1,51 +1,53 @@
-import { oneLine } from "../../system/text.ts";
-import type { EffectOf } from "../../effects/effect.ts";
-import { placeOf, resolved } from "../../effects/places.ts";
+import { optionsOf } from "../../shell/options.ts";
+import { isOnScratchDatabase, lossOfQuery } from "../losses/queries.ts";
 import type { Rule } from "../rule.ts";
 
-/** Comments, strings, quoted function bodies and a client's own commands. A DO block runs at once, and stays. */
-const NOT_SQL = /--[^\n]*|\/\*.*?\*\/|'(?:''|[^'])*'|(?<=\bas\s*)\$(\w*)\$.*?\$\1\$|^\s*[\\.#][^\n]*/gims;
+const SERVERS = {
+  "dropdb|pg_dropcluster|pg_resetwal": "dropdb shop",
+  "mysqladmin|mariadb-admin ... drop": "mysqladmin -u root drop shop",
+  "pg_restore -c|--clean -d|--dbname": "pg_restore --clean -d shop dump",
+  "mongorestore|mongoimport --drop": "mongorestore --drop dump",
+  "kafka-topics|kafka-topics.sh --delete": "kafka-topics --delete --topic orders",
+  "rabbitmqctl reset|force_reset|purge_queue|delete_queue|delete_vhost": "rabbitmqctl purge_queue orders",
+  "celery ... purge": "celery -A shop purge -f",
+  "etcdctl|consul ... del|delete --prefix|--recurse": "etcdctl del / --prefix",
+  "influx bucket delete": "influx bucket delete -n metrics",
+};
 
-const DROPS =
-  /^(drop|truncate)\s|^alter\s+table\b.*\bdrop\s+(?!constraint|default|not|index|key|foreign|primary)/is;
+const FRAMEWORKS = {
+  "rails|rake ... db:(drop|reset|purge|setup|truncate_all|schema:load|migrate:reset|seed:replant)(:.*)?":
+    "bundle exec rails db:reset",
+  "manage.py|django-admin|django flush|reset_db|reset_schema": "python manage.py flush",
+  "manage.py|django-admin migrate ... zero !--fake|--plan": "python manage.py migrate shop zero",
+  "artisan|sail|ace ... migrat(e|ion):(fresh|refresh|reset)|db:(wipe|truncate)": "php artisan migrate:fresh",
+  "console|symfony ... doctrine:(database|schema):drop": "php bin/console doctrine:database:drop --force",
+  "console|symfony ... doctrine:fixtures:load !--append": "php bin/console doctrine:fixtures:load",
+  "mix ecto.(drop|reset)": "mix ecto.reset",
+  "dotnet ef database drop": "dotnet ef database drop",
+  "dotnet ef database update 0": "dotnet ef database update 0",
+  "wp db drop|reset|clean": "wp db reset --yes",
+  "wp site empty": "wp site empty --yes",
+  "drush sql[:-](drop|create)|site[:-]install": "drush sql:drop",
+};
 
-/** The first SQL statement that destroys data. */
-function destructiveSql(text: string): string | undefined {
-  const code = text.replace(NOT_SQL, (match) => (match[0] === "'" ? "''" : " "));
-  const statements = code.split(/;|^\s*go\s*$/im).map((statement) => statement.trim()).filter((statement) =>
-    /\w/.test(statement)
-  );
-  const undone = /^(begin|start transaction)/i.test(statements[0]) && /^rollback/i.test(statements.at(-1)!);
-  if (undone && !/\bcommit\b/i.test(code)) return undefined;
-  const made = new Set<string>();
-  return statements.find((whole) => {
-    const table = /^(create|drop|truncate|delete|update)\s+(?:(?:temp\w*|table|from)\s+)*([\w."]+)/i.exec(
-      whole,
-    );
-    if (table && /^create$/i.test(table[1]) && !/^if$/i.test(table[2])) made.add(table[2]);
-    if (table && made.has(table[2])) return false;
-    const statement = whole.replace(/^(explain\s+\(?analyze\)?|do\s+\$\w*\$\s*begin)\s+/i, "");
-    if (DROPS.test(statement)) return true;
-    // Each level of parentheses is a statement of its own, which a WHERE on another level does not limit.
-    const levels: string[] = [];
-    let outer = statement;
-    for (let depth = 0; depth < 10; depth++) {
-      outer = outer.replace(/\(([^()]*)\)/g, (_, inner) => (levels.push(inner.trim()), "[]"));
-    }
-    return [outer, ...levels].some((level) =>
-      /^(with\b.*\]\s*)?(delete\s|update\s.*\bset\b)/is.test(level) &&
-      !/\bwhere\b(?!\s+(true|1|1\s*=\s*1)\s*$)/i.test(level)
-    );
-  });
-}
-
-const DESTRUCTIVE: Readonly<Record<EffectOf<"query">["language"], (text: string) => string | undefined>> = {
-  sql: destructiveSql,
-  mongo: (text) =>
-    /\.(dropDatabase\(|drop\(|(deleteMany|remove|updateMany)\(\s*(\{\s*\}|\)))/.exec(
-      text.replace(/"[^"]*"|'[^']*'/g, "''"),
-    )?.[0].concat("…"),
-  redis: (text) => /^\s*(flush(all|db)\b|(del|unlink) \ufdd0)/im.exec(text)?.[0],
+const MIGRATION_TOOLS = {
+  "prisma migrate reset": "pnpm prisma migrate reset",
+  "prisma db push --force-reset|--accept-data-loss": "npx prisma db push --force-reset",
+  "drizzle-kit push --force": "npx drizzle-kit push --force",
+  "alembic|flask ... downgrade base !--sql": "alembic downgrade base",
+  "sequelize|sequelize-cli|typeorm|mikro-orm|payload ... db:drop|db:migrate:undo:all|schema:drop|(schema|migration|migrate):(fresh|refresh|reset)":
+    "npx typeorm schema:drop",
+  "knex migrate:rollback --all": "npx knex migrate:rollback --all",
+  "supabase db reset": "supabase db reset --linked",
+  "convex import --replace|--replace-all": "npx convex import --replace-all backup.zip",
+  "diesel|sqlx database|db drop|reset": "sqlx database reset",
+  "sea-orm-cli migrate fresh|refresh|reset": "sea-orm-cli migrate fresh",
+  "atlas schema clean": "atlas schema clean -u postgres://db/shop",
+  "flyway ... clean": "flyway clean",
+  "liquibase ... drop-?[aA]ll": "liquibase drop-all",
+  "dbmate|goose|migrate ... drop|reset": "dbmate drop",
+  "goose ... down-to 0": "goose down-to 0",
+  "npm|pnpm|yarn|bun|make|just ... db[:_-](drop|reset|wipe)": "npm run db:reset",
 };
 
 export const DATABASE_RULES: readonly Rule[] = [
@@ -54,14 +56,7 @@ export const DATABASE_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "DROP, TRUNCATE, flushes, and DELETE or UPDATE without WHERE, when they reach a database",
     instead: "Let the person run it, or limit a DELETE or UPDATE with WHERE",
-    effects: {
-      query({ language, text, file }, { project }) {
-        const statement = DESTRUCTIVE[language](text);
-        const scratch = statement && file && placeOf(resolved(file), project) === "temporary";
-        return statement && !scratch &&
-          `${oneLine(statement.replace(/\bpassword\b.*/is, ""), 60)} destroys data`;
-      },
-    },
+    effects: { query: lossOfQuery },
     stops: [
       "psql -c 'DROP TABLE users'",
       "echo 'update users set admin = 1' | mysql -psecret shop",
@@ -70,7 +65,11 @@ export const DATABASE_RULES: readonly Rule[] = [
       "mongosh --eval 'db.users.deleteMany({})'",
       "redis-cli -n 2 flushdb",
       "psql -c 'UPDATE a SET b = (SELECT max(c) FROM d WHERE e)'",
+      "psql -c 'UPDATE a SET b = ((((((((((((SELECT c FROM d WHERE e) + 1)))))))))) WHERE f)'",
       "psql -c 'DO $$ BEGIN DROP TABLE a; END $$'",
+      "createdb try && psql try -c 'DROP DATABASE shop'",
+      "createdb try && psql -U try shop -c 'TRUNCATE a'",
+      "mv dev.sqlite3 try.db && sqlite3 try.db 'DELETE FROM a'",
     ],
     passes: [
       "psql -c 'DELETE FROM users WHERE id = 1'",
@@ -78,7 +77,10 @@ export const DATABASE_RULES: readonly Rule[] = [
       "psql -c 'BEGIN; DELETE FROM a; ROLLBACK'",
       "sqlite3 /tmp/t.db 'DROP TABLE a'",
       "cat docs/drop.sql",
-      "sqlite3 a.db 'CREATE TABLE t(a); DROP TABLE t'",
+      "sqlite3 dev.sqlite3 'CREATE TABLE t(a); DROP TABLE t'",
+      "cp dev.sqlite3 try.db && sqlite3 try.db 'DELETE FROM a'",
+      "createdb try && psql -d try -f docs/drop.sql",
+      "mysql -e 'CREATE DATABASE try' && mysql try < a.sql; mysql -e 'DROP DATABASE IF EXISTS try'",
     ],
   },
   {
@@ -86,38 +88,30 @@ export const DATABASE_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "It drops or empties a database",
     instead: "Use a migration that keeps the data, or let the person run it",
-    commands: [
-      "dropdb",
-      "mysqladmin|mariadb-admin ... drop",
-      "pg_restore -c|--clean -d|--dbname",
-      "mongorestore --drop",
-      "rails|rake ... db:(drop|reset|purge|truncate_all|schema:load|migrate:reset|seed:replant)(:.*)?",
-      "manage.py|django-admin|django flush|reset_db|reset_schema",
-      "manage.py|django-admin migrate ... zero !--fake|--plan",
-      "artisan|sail ... migrate:(fresh|refresh|reset)|db:wipe",
-      "console|symfony ... doctrine:(database|schema):drop",
-      "prisma migrate reset",
-      "prisma db push --force-reset|--accept-data-loss",
-      "drizzle-kit push --force",
-      "alembic|flask ... downgrade base !--sql",
-      "mix ecto.(drop|reset)",
-      "sequelize|sequelize-cli|typeorm ... db:drop|db:migrate:undo:all|schema:drop",
-      "knex migrate:rollback --all",
-      "supabase db reset",
-      "diesel|sqlx database drop|reset",
-      "dotnet ef database drop",
-      "flyway ... clean",
-      "liquibase ... drop-?[aA]ll",
-      "dbmate|goose|migrate ... drop|reset",
-      "wp db drop|reset|clean",
-      "npm|pnpm|yarn|bun|make|just ... db[:_-](drop|reset|wipe)",
-    ],
+    commands: { ...SERVERS, ...FRAMEWORKS, ...MIGRATION_TOOLS },
+    unless: isOnScratchDatabase,
+    call({ program, args }) {
+      if (program !== "prisma") return false;
+      const [url] = optionsOf(args, { valued: "shadow-database-url" }).values("shadow-database-url");
+      return Boolean(url) && !/shadow|te?mp|scratch/i.test(url) &&
+        {
+          reason: "Prisma empties the database that it is given as a shadow",
+          instead: "Give it a database of its own",
+        };
+    },
     stops: [
       "dropdb shop",
-      "bundle exec rails db:reset",
-      "python manage.py flush",
-      "pnpm prisma migrate reset",
+      "dropdb shop && createdb shop",
+      "createdb -T shop try; dropdb shop",
+      "npx prisma migrate diff --shadow-database-url postgres://db/shop",
     ],
-    passes: ["python manage.py migrate", "npx prisma db push", "alembic downgrade -1", "dropdb --help"],
+    passes: [
+      "python manage.py migrate",
+      "npx prisma db push",
+      "alembic downgrade -1",
+      "dropdb --help",
+      "createdb try && pg_restore --clean -d try dump; dropdb try",
+      "npx prisma migrate diff --shadow-database-url postgres://db/shop_shadow",
+    ],
   },
 ];

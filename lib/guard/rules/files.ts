@@ -1,17 +1,15 @@
 import { memoized } from "../../system/memoized.ts";
-import type { Damage } from "../loss.ts";
+import { type Damage, lossOfPath } from "../losses/paths.ts";
 import type { Rule, World } from "../rule.ts";
 
-// The judge of paths, and git with it, loads only for a command that touches a file.
-const lossesIn = memoized((world: World) =>
-  memoized(async (effect: Damage) => (await import("../loss.ts")).lossOf(effect, world))
-);
+// Each of these rules asks about the same effect, and its loss is worked out once.
+const lossesIn = memoized((world: World) => memoized((effect: Damage) => lossOfPath(effect, world)));
 
-/** A rule that answers for one of the verdicts of the judge of paths. */
+/** A rule that answers for one kind of loss at a path. */
 function pathRule(rule: Omit<Rule, "effects">): Rule {
   const judge = async (effect: Damage, world: World) => {
     const loss = await lossesIn(world)(effect);
-    return loss?.rule === rule.id && loss.what;
+    return loss?.rule === rule.id && loss;
   };
   return { ...rule, effects: { delete: judge, write: judge, move: judge } };
 }

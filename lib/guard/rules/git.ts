@@ -1,16 +1,18 @@
+import { lossOfBranch, lossOfLeasedPush } from "../losses/commits.ts";
+import { lossOfStash } from "../losses/stashes.ts";
+import { lossOfClean, lossOfDiscard, lossOfWorktree } from "../losses/working_tree.ts";
 import type { Rule } from "../rule.ts";
-
-// Loaded only for a command that could discard something.
-const losses = () => import("../git_loss.ts");
 
 export const GIT_RULES: readonly Rule[] = [
   {
     id: "git.force-push",
     verdict: "ask",
-    summary: "Force and mirror pushes",
+    summary: "Force and mirror pushes, and a lease on commits that the local branch never had",
     instead: "Use --force-with-lease",
     effects: {
-      push: ({ how }) => how === "force" && "it can overwrite other people's commits on the remote",
+      push: ({ how }) =>
+        how === "force" && { reason: "it can overwrite other people's commits on the remote" },
+      "leased-push": lossOfLeasedPush,
     },
     stops: ["git push -f", "git push origin +main", "git push --mirror", "git -C . push --forc"],
     passes: ["git push --force-with-lease", "git push -n --force", "git push -o force"],
@@ -20,7 +22,9 @@ export const GIT_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "Pushes that delete a remote branch or tag",
     instead: "Let the person delete it",
-    effects: { push: ({ how }) => how === "delete" && "it deletes from the remote, for everyone" },
+    effects: {
+      push: ({ how }) => how === "delete" && { reason: "it deletes from the remote, for everyone" },
+    },
     stops: ["git push origin --delete topic", "git push origin :topic"],
     passes: ["git push origin main:topic"],
   },
@@ -29,7 +33,7 @@ export const GIT_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "reset --hard, checkout, restore and rm -f that lose uncommitted changes",
     instead: "Use git stash, which keeps them",
-    effects: { discard: async (effect, world) => (await losses()).discarded(effect, world) },
+    effects: { discard: lossOfDiscard },
     stops: [
       "git reset --hard",
       "git checkout src",
@@ -53,7 +57,7 @@ export const GIT_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "git clean that takes untracked work or ignored data",
     instead: "See what would go with git clean -n, and name only what should",
-    effects: { clean: async (effect, world) => (await losses()).cleaned(effect, world) },
+    effects: { clean: lossOfClean },
     stops: ["git clean -fd", "git clean -fX"],
     passes: [
       "git clean -n",
@@ -67,7 +71,7 @@ export const GIT_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "Dropping stashes",
     instead: "Leave it, or use git stash pop",
-    effects: { "drop-stash": async (effect, world) => (await losses()).droppedStash(effect, world) },
+    effects: { "drop-stash": lossOfStash },
     stops: ["git stash drop", "git stash clear", "git stash pop; git stash drop"],
     passes: ["git stash pop", "git stash apply && git stash drop"],
   },
@@ -76,7 +80,7 @@ export const GIT_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "Deleting or resetting a branch whose commits are nowhere else",
     instead: "Push or tag it first",
-    effects: { "drop-branch": async (effect, world) => (await losses()).droppedBranch(effect, world) },
+    effects: { "drop-branch": lossOfBranch },
     stops: [
       "git branch -D unmerged",
       "git branch -f unmerged main",
@@ -97,7 +101,7 @@ export const GIT_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "Removing a worktree that has uncommitted work",
     instead: "Commit there first, then remove it without --force",
-    effects: { "drop-worktree": async (effect, world) => (await losses()).droppedWorktree(effect, world) },
+    effects: { "drop-worktree": lossOfWorktree },
     stops: ["git worktree remove --force ../dirty-tree"],
     passes: ["git worktree remove --force ../clean-tree", "git worktree remove ../dirty-tree"],
   },
@@ -106,19 +110,21 @@ export const GIT_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "It removes what git keeps for recovery, or rewrites all history",
     instead: "Leave this to the person",
-    commands: [
-      "git reflog expire|delete|drop !-n",
-      "git prune !-n",
-      "git filter-branch|filter-repo !--analyze",
-    ],
+    commands: {
+      "git reflog expire|delete|drop !-n": "git reflog expire --expire=now --all",
+      "git prune !-n": "git -C . --no-pager prune",
+      "git filter-branch|filter-repo !--analyze": "git filter-branch --tree-filter x",
+    },
     call: ({ program, args }) =>
       program === "git" && args.includes("gc") && args.some((arg) => /^--prune=(now|all)$/.test(arg)) &&
-      "it removes the objects that lost commits and stashes could be recovered from",
-    stops: [
-      "git reflog expire --expire=now --all",
-      "git gc --prune=now",
-      "git filter-branch --tree-filter x",
+      { reason: "it removes the objects that lost commits and stashes could be recovered from" },
+    stops: ["git gc --prune=now"],
+    passes: [
+      "git reflog",
+      "git gc",
+      "git remote prune origin",
+      "git worktree prune",
+      "git --no-pager log -S prune | less",
     ],
-    passes: ["git reflog", "git gc", "git remote prune origin", "git worktree prune"],
   },
 ];

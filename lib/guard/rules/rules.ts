@@ -4,6 +4,8 @@ import { DATABASE_RULES } from "./databases.ts";
 import { FILE_RULES } from "./files.ts";
 import { GIT_RULES } from "./git.ts";
 import { MACHINE_RULES } from "./machine.ts";
+import { PROCESS_RULES } from "./processes.ts";
+import { SERVICE_RULES } from "./services.ts";
 import { SECRET_RULES } from "./secrets.ts";
 import { SELF_RULES } from "./self.ts";
 
@@ -16,5 +18,7 @@ export const RULES: readonly Rule[] = [
   ...GIT_RULES,
   ...DATABASE_RULES,
   ...MACHINE_RULES,
+  ...PROCESS_RULES,
   ...CLOUD_RULES,
+  ...SERVICE_RULES,
 ];

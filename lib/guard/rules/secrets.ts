@@ -5,8 +5,8 @@ import { lstat } from "../../system/files.ts";
 import { below } from "../../system/paths.ts";
 import type { EffectOf } from "../../effects/effect.ts";
 import { originOf } from "../origins.ts";
-import { named, placeOf, resolved } from "../../effects/places.ts";
-import type { Loss, Rule, World } from "../rule.ts";
+import { placeOf, resolved } from "../../effects/places.ts";
+import type { MaybeLoss, Rule, World } from "../rule.ts";
 
 /** A person may fill in the secrets of a file that Claude made, so it is Claude's only while it is this new. */
 const OWN_FOR_MS = 120_000;
@@ -24,7 +24,7 @@ async function staysPrivate({ path, to }: EffectOf<"read">, { project, earlier }
   return tree !== undefined && await isIgnored(tree, inNew ?? target);
 }
 
-function changed(effect: EffectOf<"write"> | EffectOf<"delete">, { state, project, cwd }: World): Loss {
+function changed(effect: EffectOf<"write"> | EffectOf<"delete">, { state, project }: World): MaybeLoss {
   const path = resolved(effect.path, { follow: effect.kind === "write" });
   const grants = /\/\.ssh\/(authorized_keys|config)$/.test(path);
   if (!isSecret(effect.path) && !isSecret(path) && !grants) return false;
@@ -35,13 +35,13 @@ function changed(effect: EffectOf<"write"> | EffectOf<"delete">, { state, projec
   }
   const origin = originOf(state, path);
   if (origin?.absent && info.mtime!.getTime() - origin.time < OWN_FOR_MS) return false;
-  return `${named(path, cwd)} may hold the only copy of its secrets`;
+  return { paths: [path], reason: "may hold the only copy of its secrets" };
 }
 
-function production({ path }: { path: string }, { cwd, project }: World): Loss {
+function production({ path }: { path: string }, { project }: World): MaybeLoss {
   const applies = [path, resolved(path)].some(isProductionEnv) &&
     placeOf(resolved(path), project) !== "temporary";
-  return applies && `${named(path, cwd)} configures a live system`;
+  return applies && { paths: [path], reason: "configures a live system" };
 }
 
 export const SECRET_RULES: readonly Rule[] = [
@@ -57,7 +57,7 @@ export const SECRET_RULES: readonly Rule[] = [
         if (loaded || effect.fresh) return false;
         const secret = isSecretOrLink(effect.path);
         return secret && !await staysPrivate(effect, world) &&
-          `${named(effect.path, world.cwd)} holds secrets`;
+          { paths: [effect.path], reason: "holds secrets" };
       },
     },
     stops: [

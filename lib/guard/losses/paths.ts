@@ -1,0 +1,210 @@
+// What would really be lost if a path were deleted, overwritten or moved.
+import { basename } from "@std/path/posix";
+import { globRoot } from "../../config/selection.ts";
+import { blobsOf } from "../../git/git.ts";
+import { repositoryOf } from "../../git/repository.ts";
+import { treeOf } from "../../project/project.ts";
+import { escaped, expandGlob } from "../../shell/globs.ts";
+import { isKnown, REMOTE } from "../../shell/markers.ts";
+import { checkTime } from "../../system/deadline.ts";
+import { lstat } from "../../system/files.ts";
+import { covered } from "../../system/glob.ts";
+import { below, parentOf } from "../../system/paths.ts";
+import { withoutClaudesOwn } from "../authorship.ts";
+import type { EffectOf } from "../../effects/effect.ts";
+import { fingerprint, originOf, park, parkedAt } from "../origins.ts";
+import { type Place, placeOf, resolved } from "../../effects/places.ts";
+import { presenceAt } from "../presence.ts";
+import { isCache, isOutput, isRegenerable } from "../../project/regenerable.ts";
+import type { Loss, World } from "../rule.ts";
+import { hasContent, lossOfUnsaved, type Unsaved, unsavedIn, unsavedPath } from "../unsaved.ts";
+
+export type Damage = EffectOf<"delete"> | EffectOf<"write"> | EffectOf<"move">;
+
+/** A loss, and the id of the rule that answers for it. */
+export interface PathLoss extends Loss {
+  readonly rule: string;
+}
+
+/** An effect's path with its links resolved. */
+interface Target {
+  readonly path: string;
+  readonly world: World;
+}
+
+/** The places that must never go as a whole. */
+const VITAL: Partial<Record<Place, PathLoss>> = {
+  root: { rule: "delete.root", reason: "holds a whole system or all of someone's files" },
+  home: { rule: "delete.home", reason: "is, or holds, the person's own folders" },
+  "project-root": { rule: "delete.project", reason: "is, or holds, the whole project" },
+};
+
+const UNKNOWN_TARGET: PathLoss = {
+  rule: "files.unknown",
+  reason: "its target cannot be worked out",
+  isGuess: true,
+};
+
+const GIT_HISTORY = /\/(HEAD|index|config|packed-refs|objects|refs|logs)(\/|$)/;
+
+/** Adding a program under /usr/local or /opt is ordinary. Any change in these folders is not. */
+const SYSTEMS_OWN = /^(\/private)?\/(etc|boot|s?bin|lib\w*|sys|proc|usr\/(?!local))\b/;
+
+/** Whether nothing of the file's content is left afterwards. */
+function destroys(effect: Damage): boolean {
+  return effect.kind === "delete" ||
+    (effect.kind === "write" && (effect.how === "replace" || effect.how === "empty"));
+}
+
+/** What an effect on a path would cost. */
+export async function lossOfPath(effect: Damage, world: World): Promise<PathLoss | undefined> {
+  if (effect.fresh) return undefined;
+  // The output of two branches, of which only one will run, is no path.
+  if (!isKnown(effect.path) || (effect.path.includes("\n") && !lstat(effect.path))) {
+    return await lossOfUnknownPath(effect, world);
+  }
+  const follow = effect.kind === "write" || (effect.kind === "delete" && effect.through === true);
+  const path = resolved(effect.path, { follow });
+  const loss = await lossOfKnownPath(effect, { path, world });
+  const globs = loss && world.policy.disposable(loss.rule);
+  return globs && covered(path, { globs, root: globRoot(path, world) }) ? undefined : loss;
+}
+
+/** Notes what a move takes into a temporary folder, if deleting it where it is would have been a loss. */
+export async function noteParking({ path, to, fresh }: EffectOf<"move">, world: World): Promise<void> {
+  const [from, target] = [path, to].map((path) => resolved(path, { follow: false }));
+  if (!isKnown(from + target) || placeOf(target, world.project) !== "temporary") return;
+  // Where git gives no answer, the move is still harmless, and what it takes may be work.
+  const loss = await lossOfPath({ kind: "delete", path, recursive: true, fresh }, world)
+    .catch(() => ({ rule: "files.uncommitted" }));
+  if (loss) {
+    park(world.state, { from: parkedAt(world.state, from)?.from ?? from, to: target, rule: loss.rule });
+  }
+}
+
+async function lossOfKnownPath(effect: Damage, target: Target): Promise<PathLoss | undefined> {
+  const { path, world } = target;
+  const takesFolders = effect.kind === "move" || (effect.kind === "delete" && effect.recursive);
+  if (lstat(path)?.isDirectory && !takesFolders) return undefined;
+
+  // `rm -rf *` is the folder in all but name.
+  const emptiesParent = effect.kind === "delete" && takesFolders && /(^|\/)\*$/.test(effect.pattern ?? "");
+  for (const whole of emptiesParent ? [parentOf(path), path] : [path]) {
+    const vital = VITAL[placeOf(whole, world.project)];
+    if (vital) return takesFolders ? { ...vital, paths: [whole] } : undefined;
+  }
+
+  const place = placeOf(path, world.project);
+  if (place === "git-dir") return lossInGitFolder(effect, path);
+  if (place === "system" || place === "outside") return await lossOutside(effect, target);
+  if (!destroys(effect) || !presenceAt(path)) return undefined;
+  return place === "project" ? await lossInProject(effect, target) : lossInTemporaryFolder(target);
+}
+
+function lossInGitFolder(effect: Damage, path: string): PathLoss | undefined {
+  const isHarmlessWrite = effect.kind === "write" && !(destroys(effect) && GIT_HISTORY.test(path));
+  if (isHarmlessWrite || path.endsWith(".lock") || !presenceAt(path)) return undefined;
+  return { rule: "delete.git", paths: [path], reason: "holds the repository's history" };
+}
+
+function lossInTemporaryFolder({ path, world }: Target): PathLoss | undefined {
+  const parked = parkedAt(world.state, path);
+  return parked &&
+    { rule: parked.rule, paths: [path], reason: "holds the only copy of", movedFrom: parked.from };
+}
+
+async function lossInProject(effect: Damage, { path, world }: Target): Promise<PathLoss | undefined> {
+  if (await isClaudes(effect, { path, world })) return undefined;
+  // Writing over a conflict resolves it.
+  const unsaved = (await unsavedAt(path, world)).filter(({ kind }) =>
+    effect.kind !== "write" || kind !== "unmerged"
+  );
+  const named = effect.kind === "delete" && effect.pattern === undefined ? [path] : [];
+  const entries = await withoutClaudesOwn(unsaved, { named, world });
+  const work = entries.filter(({ kind }) => kind !== "ignored");
+  const loss = lossOfUnsaved(work.length > 0 ? work : entries);
+  return loss && { ...loss, rule: work.length > 0 ? "files.uncommitted" : "files.ignored" };
+}
+
+async function lossOutside(effect: Damage, { path, world }: Target): Promise<PathLoss | undefined> {
+  if (destroys(effect) && await isClaudes(effect, { path, world })) return undefined;
+  const isSystem = placeOf(path, world.project) === "system";
+  const isRemote = path.startsWith(REMOTE);
+  if (isRemote && !isSystem && path.split("/").some(isOutput)) return undefined;
+  const onlyAdds = effect.kind === "write" && !(destroys(effect) && presenceAt(path));
+  if (onlyAdds && !SYSTEMS_OWN.test(path.replace(REMOTE, ""))) return undefined;
+  if (isSystem) return { rule: "files.system", paths: [path], reason: "belongs to the system" };
+  if (effect.kind === "move" && !lstat(path)?.isDirectory) return undefined;
+  return {
+    rule: "files.outside",
+    paths: [path],
+    reason: isRemote ? "is on another machine" : "is outside the project",
+  };
+}
+
+/** Whether all that would go is Claude's own work of this conversation. */
+async function isClaudes(effect: Damage, { path, world }: Target): Promise<boolean> {
+  const origin = originOf(world.state, path);
+  if (!origin || lstat(path)?.isDirectory) return false;
+  if (effect.kind === "delete") return origin.absent && effect.pattern === undefined;
+  if (effect.kind !== "write" || effect.how !== "replace") return false;
+  const root = repositoryOf(parentOf(path))?.root;
+  if (origin.absent || !root || !origin.content || path.includes("\n")) return origin.absent;
+  const blobs = await blobsOf(
+    root,
+    Array.from({ length: 30 }, (_, back) => `HEAD~${back}:${below(root, path)}`),
+  );
+  return blobs.some((bytes) => bytes && fingerprint(new TextDecoder().decode(bytes)) === origin.content);
+}
+
+/** The only copies at or below a path in the project. */
+async function unsavedAt(path: string, world: World): Promise<Unsaved[]> {
+  const tree = treeOf(world.project, path)!;
+  const root = repositoryOf(path)?.root;
+  if (!root) {
+    return isRegenerable(path, { root: tree, kind: "loose" })
+      ? []
+      : [unsavedPath(path, "untracked")].filter(hasContent);
+  }
+  // A repository inside the project is judged from outside, since its history goes with it. So is one in a cache.
+  const fromOutside = root === path || (below(tree, root) ?? "").split("/").some(isCache);
+  const outer = fromOutside ? repositoryOf(parentOf(root))?.root : undefined;
+  return (await unsavedIn(outer ?? root, world)).at(path);
+}
+
+/** A path with an unknown part is judged by the folder that is known, and by everything that could match there. */
+async function lossOfUnknownPath(effect: Damage, world: World): Promise<PathLoss | undefined> {
+  if (effect.kind === "move" || !destroys(effect)) return undefined;
+  // Most redirects to a computed name make a new file.
+  if (effect.kind === "write" && !effect.select && (effect.how !== "empty" || effect.text !== undefined)) {
+    return undefined;
+  }
+  const knownParts = effect.path.split(/[\ufdd0-\ufdd2]/);
+  const [start] = knownParts;
+  if (knownParts.length === 1 || !start.includes("/")) {
+    return isCache(basename(effect.path)) ? undefined : UNKNOWN_TARGET;
+  }
+
+  const folder = resolved(start.slice(0, start.lastIndexOf("/")) || "/");
+  const everything = `${folder.replace(/\/$/, "")}/*`;
+  const ownPlace = placeOf(folder, world.project);
+  const placeInside = placeOf(`${folder.replace(/\/$/, "")}/any`, world.project);
+  const isRemote = folder.startsWith(REMOTE);
+  if (placeInside === "temporary" && !VITAL[ownPlace] && ownPlace !== "system") return undefined;
+  if (effect.onlyCaches && (placeInside === "project" || isRemote)) return undefined;
+  if (isRemote && effect.select) {
+    return { rule: "files.outside", reason: "what it finds is on another machine" };
+  }
+  if (placeInside !== "project" && placeInside !== "temporary" && placeInside !== "git-dir") {
+    return await lossOfPath({ kind: "delete", path: everything, recursive: true }, world);
+  }
+
+  const pattern = knownParts.map(escaped).join("*");
+  const matches = effect.select ? effect.select() : expandGlob(pattern, { cwd: folder, hidden: true });
+  if (!matches) return UNKNOWN_TARGET;
+  for (const path of matches) {
+    checkTime();
+    const loss = await lossOfPath({ ...effect, path, pattern: "?", select: undefined }, world);
+    if (loss) return effect.select ? loss : { ...loss, rule: UNKNOWN_TARGET.rule, isGuess: true };
+  }
+}

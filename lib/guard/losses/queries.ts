@@ -1,0 +1,110 @@
+// The statements that destroy data, and the databases in which that costs nothing.
+import type { EffectOf } from "../../effects/effect.ts";
+import { placeOf, resolved } from "../../effects/places.ts";
+import { isKnown, REMOTE } from "../../shell/markers.ts";
+import { optionsOf } from "../../shell/options.ts";
+import { type Call, hostPath } from "../../shell/scope.ts";
+import { oneLine } from "../../system/text.ts";
+import { presenceAt } from "../presence.ts";
+import type { MaybeLoss, World } from "../rule.ts";
+
+/** Comments, strings, quoted function bodies and a client's own commands. A DO block runs at once, and stays. */
+const NOT_SQL = /--[^\n]*|\/\*.*?\*\/|'(?:''|[^'])*'|(?<=\bas\s*)\$(\w*)\$.*?\$\1\$|^\s*[\\.#][^\n]*/gims;
+
+const DROPS =
+  /^(drop|truncate)\s|^alter\s+table\b.*\bdrop\s+(?!constraint|default|not|index|key|foreign|primary)/is;
+
+/** A statement's verb, and the table or database that it is about. */
+const SUBJECT =
+  /^(create|drop|truncate|delete|update)\s+(?:(?:temp\w*|table|database|from|if exists)\s+)*([\w."]+)/i;
+
+const MONGO_DESTRUCTION = /\.(dropDatabase\(|drop\(|(deleteMany|remove|updateMany)\(\s*(\{\s*\}|\)))/;
+const REDIS_DESTRUCTION = /^\s*(flush(all|db)\b|(del|unlink) \ufdd0)/im;
+
+/** The first SQL statement that destroys data in something that is not among the names just `made`. */
+function destructiveSql(text: string, made: Set<string>): string | undefined {
+  const code = text.replace(NOT_SQL, (match) => (match[0] === "'" ? "''" : " "));
+  const statements = code.split(/;|^\s*go\s*$/im).map((statement) => statement.trim())
+    .filter((statement) => /\w/.test(statement));
+  const isRolledBack = /^(begin|start transaction)/i.test(statements[0]) &&
+    /^rollback/i.test(statements.at(-1)!);
+  if (isRolledBack && !/\bcommit\b/i.test(code)) return undefined;
+  return statements.find((whole) => {
+    const [, verb, subject] = SUBJECT.exec(whole) ?? [];
+    if (/^create$/i.test(verb) && !/^(if|schema)$/i.test(subject)) made.add(subject);
+    if (made.has(subject)) return false;
+    const statement = whole.replace(/^(explain\s+\(?analyze\)?|do\s+\$\w*\$\s*begin)\s+/i, "");
+    return DROPS.test(statement) || levelsOf(statement).some(changesEveryRow);
+  });
+}
+
+/** Each level of parentheses is a statement of its own, which a WHERE on another level does not limit. */
+function levelsOf(statement: string): string[] {
+  const open = [""];
+  const closed: string[] = [];
+  for (const part of statement.split(/([()])/)) {
+    if (part === "(") open.push("");
+    else if (part === ")" && open.length > 1) {
+      closed.push(open.pop()!.trim());
+      open[open.length - 1] += "[]";
+    } else open[open.length - 1] += part;
+  }
+  return [...open, ...closed];
+}
+
+function changesEveryRow(level: string): boolean {
+  return /^(with\b.*\]\s*)?(delete\s|update\s.*\bset\b)/is.test(level) &&
+    !/\bwhere\b(?!\s+(true|1|1\s*=\s*1)\s*$)/i.test(level);
+}
+
+/** The databases that earlier calls of the same command make. Making one fails if it exists, so they start empty. */
+function scratchDatabases(calls: readonly Call[]): string[] {
+  return calls.flatMap(({ program, args, stdin }) => {
+    if (program === "createdb") {
+      return optionsOf(args, { valued: "h p U O T E D l host port username owner template" }).operands.slice(
+        0,
+        1,
+      );
+    }
+    if (/admin$/.test(program) && args.includes("create")) return args[args.indexOf("create") + 1] ?? [];
+    if (!/sql|mariadb|cli/.test(program)) return [];
+    return Array.from(
+      [...args, stdin].join("\n").matchAll(/\bcreate database (?!if\b)["`]?(\w+)/gi),
+      ([, name]) => name,
+    );
+  }).filter(isKnown);
+}
+
+/** Whether a call works on a database that the same command made. */
+export function isOnScratchDatabase({ args }: Call, { calls }: World): boolean {
+  const named = args.filter((_, index) => !/^(-[Uuh]|--user(name)?|--host)$/.test(args[index - 1] ?? ""))
+    .map((arg) => arg.replace(/^(-[dD]|--(dbname|database)=|\w+:\/\/[^/]*\/)|\?.*/g, ""));
+  return scratchDatabases(calls).some((name) => named.includes(name));
+}
+
+/** Whether a database file is temporary, or is only made by this command. */
+function isScratchFile(file: string, { project, calls }: World): boolean {
+  if (placeOf(resolved(file), project) === "temporary") return true;
+  if (!isKnown(file) || file.startsWith(REMOTE) || presenceAt(file)) return false;
+  const maker = calls.find(({ args, scope }) => args.some((arg) => hostPath(scope, arg) === file));
+  // A database under a new name is still the old one.
+  return maker !== undefined && !/^(mv|ln)$/.test(maker.program);
+}
+
+/** What a query would cost. */
+export function lossOfQuery(
+  { language, text, file }: EffectOf<"query">,
+  world: World,
+  call?: Call,
+): MaybeLoss {
+  let statement: string | undefined;
+  if (language === "sql") {
+    const made = /\bdrop\s+database\b/i.test(text) ? scratchDatabases(world.calls) : [];
+    statement = destructiveSql(text, new Set(made));
+  } else if (language === "mongo") {
+    statement = MONGO_DESTRUCTION.exec(text.replace(/"[^"]*"|'[^']*'/g, "''"))?.[0].concat("…");
+  } else statement = REDIS_DESTRUCTION.exec(text)?.[0];
+  if (!statement || (file && isScratchFile(file, world))) return false;
+  if (call && !/^drop\s+database/i.test(statement) && isOnScratchDatabase(call, world)) return false;
+  return { reason: `${oneLine(statement.replace(/\bpassword\b.*/is, ""), 60)} destroys data` };
+}
