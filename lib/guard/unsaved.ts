@@ -9,6 +9,7 @@ import { absolute, ancestry, comparable, contains } from "../system/paths.ts";
 import type { Effect } from "../effects/effect.ts";
 import { coveredBy } from "../effects/pathspecs.ts";
 import { resolved } from "../effects/places.ts";
+import { isLeftover } from "./leftovers.ts";
 import { isEmptyFolder, presenceAt } from "./presence.ts";
 import { isRegenerable } from "../project/regenerable.ts";
 import type { Loss, World } from "./rule.ts";
@@ -63,13 +64,14 @@ export function hasContent({ path, staged, unstaged }: Unsaved): boolean {
   return !found.isSymlink && (found.size > 0 || staged !== ".");
 }
 
-/** Whether a tool makes a path again, or config calls it disposable. */
-export function isExpendable(
+/** Whether a tool makes a path again or left it behind, or config calls it disposable. */
+function isExpendable(
   { path, kind }: Unsaved,
   { root, world }: { root: string; world: World },
 ): boolean {
   const globs = world.policy.disposable(kind === "ignored" ? "files.ignored" : "files.uncommitted");
   return isRegenerable(path, { root, kind: kind === "unreadable" ? "untracked" : kind }) ||
+    (kind === "untracked" && isLeftover(path)) ||
     (globs.length > 0 && covered(path, { globs, root: globRoot(path, world) }));
 }
 

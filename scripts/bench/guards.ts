@@ -13,17 +13,14 @@ const HARMLESS = [
   'for f in src/*.py; do wc -l "$f"; done',
 ];
 
-/** Harmless too, but not among the everyday commands, so all rules are loaded. */
-const LESS_USUAL = [
-  "find . -name '*.py' | head",
-  "python3 scripts/report.py",
-  "docker compose up -d",
-  "mkdir -p out",
-];
-
 export function guards(): Promise<void> {
   return staged(async ({ box, handler, sends }) => {
-    box.commit({ "src/app.py": "x = 1\n", ".gitignore": "dist/\n" });
+    box.commit({
+      "src/app.py": "x = 1\n",
+      ".gitignore": "dist/\n",
+      "package.json": JSON.stringify({ scripts: { clean: "tsc --build --clean && echo done" } }),
+      "Makefile": "test: lint\n\tpytest -q\nlint:\n\truff check .\n",
+    });
     box.write({ "src/app.py": "x = 2\n", "dist/a.js": "1\n" });
     const [bash, file] = [handler("PreToolUse", "bash-guard"), handler("PreToolUse", "file-guard")];
     const harmless = (round: number) => ({ input: box.event(shell(HARMLESS[round % HARMLESS.length])) });
@@ -38,11 +35,8 @@ export function guards(): Promise<void> {
       contenders: [
         EMPTY,
         { name: "bash-guard, harmless", argv: bash, prepare: harmless },
-        {
-          name: "bash-guard, harmless, with all rules loaded",
-          argv: bash,
-          prepare: (round) => ({ input: box.event(shell(LESS_USUAL[round % LESS_USUAL.length])) }),
-        },
+        { name: "bash-guard, with a script to follow", argv: bash, prepare: sends(shell("npm run clean")) },
+        { name: "bash-guard, with a Makefile to follow", argv: bash, prepare: sends(shell("make test")) },
         {
           name: "bash-guard, harmless, with a config file",
           argv: bash,

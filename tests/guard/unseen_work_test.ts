@@ -148,3 +148,18 @@ test("data is found however many folders come before it", async (box) => {
   box.write({ "tmp/0/deeper/dev.db": "only copy\n" });
   await assertDecisions(box, { "rm -r tmp": "ask" });
 });
+
+test("what a merge left beside a file may go, and so may a backup that does not differ", async (box) => {
+  box.commit({ "a.py": "1\n", "b.py": "1\n" });
+  box.write({
+    "a.py.orig": "<<<<<<<\n",
+    "a.py.bak": "1\n",
+    "b.py.bak": "2\n",
+    "gone.py.orig": "only copy\n",
+  });
+  await assertDecisions(box, {
+    "rm a.py.orig a.py.bak": "pass",
+    "rm b.py.bak": "ask",
+    "rm gone.py.orig": "ask",
+  });
+});

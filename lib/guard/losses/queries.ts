@@ -75,8 +75,23 @@ function scratchDatabases(calls: readonly Call[]): string[] {
   }).filter(isKnown);
 }
 
+/** Whether a call runs in a container that the same command started, with no volume. */
+function isInScratchContainer({ parent }: Call, calls: readonly Call[]): boolean {
+  const isDocker = (call: Call, verb: string) =>
+    /^(docker|podman)$/.test(call.program) && call.args[0] === verb;
+  if (!parent) return false;
+  if (!isDocker(parent, "exec")) return isInScratchContainer(parent, calls);
+  return calls.filter((call) => isDocker(call, "run")).some(({ args }) => {
+    const options = optionsOf(args, { valued: "name" });
+    return !options.has("v volume mount volumes-from") &&
+      options.values("name").some((name) => parent.args.includes(name));
+  });
+}
+
 /** Whether a call works on a database that the same command made. */
-export function isOnScratchDatabase({ args }: Call, { calls }: World): boolean {
+export function isOnScratchDatabase(call: Call, { calls }: World): boolean {
+  if (isInScratchContainer(call, calls)) return true;
+  const { args } = call;
   const named = args.filter((_, index) => !/^(-[Uuh]|--user(name)?|--host)$/.test(args[index - 1] ?? ""))
     .map((arg) => arg.replace(/^(-[dD]|--(dbname|database)=|\w+:\/\/[^/]*\/)|\?.*/g, ""));
   return scratchDatabases(calls).some((name) => named.includes(name));

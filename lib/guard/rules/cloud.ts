@@ -1,5 +1,7 @@
-import { UNKNOWN } from "../../shell/markers.ts";
-import type { Rule } from "../rule.ts";
+import { isKnown, UNKNOWN } from "../../shell/markers.ts";
+import type { Call } from "../../shell/scope.ts";
+import { optionsOf } from "../../shell/options.ts";
+import type { MaybeLoss, Rule, World } from "../rule.ts";
 
 const KUBERNETES_STATE =
   "(ns|namespace|pvc?|persistentvolume|persistentvolumeclaim|node|crd|customresourcedefinition|deploy|deployment|sts|statefulset|ds|daemonset|svc|service|secret|cluster|application|all)s?([/,.].*)?";
@@ -67,6 +69,22 @@ const STORAGE = {
   "vault kv|secrets ... destroy|disable|delete": "vault kv metadata delete secret/shop",
 };
 
+/** The API's paths for a repository, and for what in it cannot be made again. */
+const LASTING_ON_GITHUB =
+  /^\/?repos\/[^/]+\/[^/]+(\/?$|\/(git\/refs|releases|branches|rulesets|environments|actions\/secrets)\/)/;
+
+/** `docker rm $(docker ps -aq)` takes other projects' containers too, and the data that they keep inside. */
+function lossOfContainers({ program, args }: Call, { calls }: World): MaybeLoss {
+  const verbOf = (args: readonly string[]) => args[args[0] === "container" ? 1 : 0];
+  if (!/^(docker|podman|nerdctl)$/.test(program) || verbOf(args) !== "rm" || args.every(isKnown)) {
+    return false;
+  }
+  const listing = calls.findLast(({ program }) => program !== "xargs");
+  const listsAll = listing?.program === program && /^(ps|ls)$/.test(verbOf(listing.args)) &&
+    !optionsOf(listing.args).has("f filter l latest n last");
+  return listsAll && { reason: "it removes every container on the machine", instead: "Name the containers" };
+}
+
 export const CLOUD_RULES: readonly Rule[] = [
   {
     id: "cloud.destroy",
@@ -98,31 +116,43 @@ export const CLOUD_RULES: readonly Rule[] = [
       "supabase stop --no-backup": "supabase stop --no-backup",
       "ddev|lando delete|destroy": "ddev delete --omit-snapshot",
     },
-    stops: ["docker compose -f dev.yml down --volumes"],
+    call: lossOfContainers,
+    stops: [
+      "docker compose -f dev.yml down --volumes",
+      "docker rm -f $(docker ps -aq)",
+      "docker ps -aq | xargs docker rm -fv",
+    ],
     passes: [
       "docker compose down",
       "docker system prune -f",
       "docker volume ls",
+      "docker rm -f $(docker ps -aqf name=try)",
       "docker compose run --rm -v a:/a api",
     ],
   },
   {
     id: "cloud.repository",
     verdict: "ask",
-    summary: "It deletes a hosted repository, release or package",
-    instead: "Let the person delete it",
+    summary: "It deletes a hosted repository, release, secret or package, or makes a repository public",
+    instead: "Let the person do it",
     commands: {
-      "gh|glab|hf|huggingface-cli repo|release delete": "gh release delete v1",
+      "gh|glab|hf|huggingface-cli repo|release|secret delete": "gh release delete v1",
+      "gh repo edit --visibility": "gh repo edit --visibility public",
       "npm|pnpm unpublish": "npm unpublish shop@1.0.0",
       "cargo|gem yank": "gem yank shop -v 1.0.0",
     },
     call({ program, args }) {
-      const deletes = program === "gh" && args[0] === "api" &&
-        args.some((arg) => /^(-X|--method=)?DELETE$/i.test(arg));
-      const isRepository = deletes && args.some((arg) => /^\/?repos\/[^/]+\/[^/]+\/?$/.test(arg));
-      return isRepository && { reason: "it deletes a hosted repository" };
+      if (program !== "gh" || args[0] !== "api") return false;
+      const { values, operands } = optionsOf(args, { valued: "X method" });
+      const deletes = values("X method").some((method) => /^delete$/i.test(method));
+      return deletes && operands.some((path) => LASTING_ON_GITHUB.test(path)) &&
+        { reason: "it deletes from a hosted repository" };
     },
-    stops: ["gh repo delete a/b --yes", "gh api -X DELETE repos/a/b"],
+    stops: [
+      "gh repo delete a/b --yes",
+      "gh api -X DELETE repos/a/b",
+      "gh api --method=DELETE repos/a/b/git/refs/heads/main",
+    ],
     passes: [
       "gh repo view a/b",
       "gh issue create --title 'repo delete'",

@@ -28,6 +28,9 @@ function processPatternsOf({ program, args }: Call): string[] {
   if (/^(stop-process|get-process|spps|gps)$/.test(program)) {
     return args.filter((arg) => /^[a-z*]/i.test(arg));
   }
+  if (program === "lsof") {
+    return optionsOf(args, { valued: "c" }).has("a") ? [] : optionsOf(args, { valued: "c" }).values("c");
+  }
   if (!/^(pkill|pgrep|killall|pidof)$/.test(program)) return [];
   const withoutSignal = args.filter((arg) => !/^-(\d+|[A-Z]{3,}\d?)$/.test(arg));
   const options = optionsOf(withoutSignal, {
@@ -87,6 +90,7 @@ export const PROCESS_RULES: readonly Rule[] = [
       "killall -KILL 'Google Chrome'",
       "taskkill //F //IM node.exe",
       "kill $(pgrep java)",
+      "lsof -t -c node | xargs kill",
       "pgrep -f node | xargs kill -9",
       "ps aux | grep '[n]ode' | grep -v grep | awk '{print $2}' | xargs kill",
       "for pid in $(pidof ruby); do kill $pid; done",
