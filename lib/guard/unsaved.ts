@@ -89,13 +89,7 @@ async function findUnsaved(root: string, world: World): Promise<UnsavedWork> {
   const entries = await entriesAfter([...world.earlier], root);
   const isWork = memoized((entry: Unsaved) => !isExpendable(entry, { root, world }));
   const byPath = new Map(entries.map((entry) => [comparable(entry.path), entry]));
-  const byFolder = new Map<string, Unsaved[]>();
-  for (const entry of entries) {
-    for (const folder of ancestry(comparable(entry.path))) {
-      if (!byFolder.has(folder)) byFolder.set(folder, []);
-      byFolder.get(folder)!.push(entry);
-    }
-  }
+  const byFolder = groupByFolders(entries, root);
 
   function entriesAt(path: string): Unsaved[] {
     const inside = byFolder.get(comparable(path));
@@ -109,6 +103,20 @@ async function findUnsaved(root: string, world: World): Promise<UnsavedWork> {
     all: () => entries.filter(isWork),
     at: (path) => entriesAt(path).filter(isWork).filter(hasContent),
   };
+}
+
+/** Each entry under its own path, and under each folder above it up to the root. */
+function groupByFolders(entries: readonly Unsaved[], root: string): Map<string, Unsaved[]> {
+  const groups = new Map<string, Unsaved[]>();
+  for (const entry of entries) {
+    const path = comparable(entry.path);
+    for (let end = path.length; end >= root.length; end = path.lastIndexOf("/", end - 1)) {
+      const folder = path.slice(0, end);
+      if (!groups.has(folder)) groups.set(folder, []);
+      groups.get(folder)!.push(entry);
+    }
+  }
+  return groups;
 }
 
 /** Everything in a working tree that is not as HEAD has it, once some git effects have run. */
