@@ -26,14 +26,28 @@ export interface Status {
   readonly unreadable: readonly string[];
 }
 
-/** Runs git in `cwd`. Exit codes above `tolerate` mean that it gave no answer. */
+export interface GitOptions {
+  readonly input?: string;
+  /** Exit codes above this one mean that git gave no answer. */
+  readonly tolerate?: number;
+  readonly seconds?: number;
+  /** An index file to use instead of the repository's own, as git hands one to its hooks. */
+  readonly index?: string;
+}
+
+/** Runs git in `cwd`. */
 export async function git(
   cwd: string,
   args: readonly string[],
-  { input, tolerate = 0, seconds }: { input?: string; tolerate?: number; seconds?: number } = {},
+  { input, tolerate = 0, seconds, index }: GitOptions = {},
 ): Promise<Result> {
   // A partial clone would otherwise fetch the objects that it lacks. Some answers exist only as English sentences.
-  const env = { GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0", LANGUAGE: "en" };
+  const env = {
+    GIT_NO_LAZY_FETCH: "1",
+    GIT_TERMINAL_PROMPT: "0",
+    LANGUAGE: "en",
+    ...index && { GIT_INDEX_FILE: index },
+  };
   const result = await run(["git", "--no-optional-locks", ...args], { cwd, input, env, seconds });
   if (result.code > tolerate) throw failure(result);
   return result;
@@ -62,12 +76,12 @@ export const fullStatusOf = memoized((root: string): Promise<Status> =>
 export async function readStatus(
   root: string,
   extra: readonly string[],
-  { seconds }: { seconds?: number } = {},
+  options: Pick<GitOptions, "seconds" | "index"> = {},
 ): Promise<Status> {
   const args = ["status", "--porcelain=v2", "-z", "--branch", "-uall", "--no-renames", ...extra];
   const headers: Record<string, string> = {};
   const entries: Entry[] = [];
-  const { stdout, stderr } = await git(root, args, { seconds });
+  const { stdout, stderr } = await git(root, args, options);
   for (const record of stdout.split("\0")) {
     const fields = record.split(" ");
     const from = (index: number) => fields.slice(index).join(" ");
