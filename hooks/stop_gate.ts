@@ -22,6 +22,13 @@ async function atStop(context: Context): Promise<Outcome[]> {
     : [];
   const changes = await changesSince(turn, context);
   if (changes.trees.length + changes.edited.size === 0) return blind;
-  const { reportTurn } = await import("../lib/gates/turn_report.ts");
-  return [...await reportTurn(changes, { context, turn }), ...blind];
+  const { endTurn } = await import("./stop_gate_turn.ts");
+  const trees = changes.trees.map((tree) => ({
+    ...tree,
+    files: tree.candidates.map(({ path }) => ({
+      path,
+      author: changes.edited.has(path) ? "claude" : "unknown",
+    })),
+  }));
+  return [...await endTurn({ turnId: turn.id, trees }, context as Context<"stop">), ...blind];
 }

@@ -1,109 +1,119 @@
-// Reads many files before and after, from git and the disk, in a fixed number of calls.
+// Turns the files of a comparison into texts, a portion at a time, so that a large change needs little memory.
 import { extname } from "@std/path/posix";
-import { type Change, MAX_FILE_MB, readSource, textFrom } from "../edits/change.ts";
-import { blobsOf } from "../git/git.ts";
-import { decodeExactly, lstat } from "../system/files.ts";
-import { below } from "../system/paths.ts";
-import { attempt } from "../system/unavailable.ts";
+import { type Change, MAX_FILE_MB, textFrom } from "../edits/change.ts";
+import { decodeExactly } from "../system/files.ts";
+import { attempt, Unavailable } from "../system/unavailable.ts";
+import type { ChangedFile, Comparison, FileContents } from "./comparison.ts";
+import { type RenameFinder, renameFinder } from "./renames.ts";
 
-/** Git's output is capped, so files are asked for in portions of this many bytes. */
-const PORTION_BYTES = 16 << 20;
-const MAX_RENAME_PAIRS = 250_000;
+const PORTION_BYTES = 8 << 20;
+const MAX_RENAMED_BYTES = 1 << 20;
 
-/** A file that may have changed. */
-export interface Candidate {
-  readonly path: string;
-  readonly deleted?: boolean;
-  /** The object that holds its new content; without one, the disk does. */
-  readonly blob?: string;
-  /** Its earlier text, where that is not the first commit's. Null means that it did not exist. */
-  readonly before?: string | null;
+/** A file with its texts. A deleted one is empty after. */
+export interface FileChange extends Change {
+  readonly added: boolean;
+  readonly deleted: boolean;
+  readonly renamedFrom?: string;
+  readonly personsEdits: readonly Change[];
+  readonly encrypted: boolean;
 }
 
-type Changed = Change & { readonly added: boolean };
-
-/** A file that is not text, or too large. */
-interface Unreadable {
+/** A file that is not text, is too large, or has no copy of its earlier text. */
+export interface UnreadableFile {
   readonly path: string;
   readonly added: boolean;
+  readonly deleted: boolean;
   readonly error: unknown;
 }
 
-export interface Changes {
-  readonly changed: Changed[];
-  readonly deleted: Change[];
-  readonly unreadable: Unreadable[];
+export interface Portion {
+  readonly changes: FileChange[];
+  readonly unreadable: UnreadableFile[];
 }
 
-/** The candidates that differ from every one of `commits`. A renamed file has its old text as its baseline. */
-export async function changesOf(
-  candidates: readonly Candidate[],
-  { root, commits }: { root: string; commits: readonly string[] },
-): Promise<Changes> {
-  const { changed, deleted, unreadable }: Changes = { changed: [], deleted: [], unreadable: [] };
-  for (const portion of portionsOf(candidates)) {
-    const names = portion.map(({ path, blob }) =>
-      sizeOf(path) > MAX_FILE_MB << 20
-        ? []
-        : [...commits.map((commit) => `${commit}:${below(root, path)}`), ...blob ? [blob] : []]
-    );
-    const blobs = await blobsOf(root, names.flat());
-    let next = 0;
-    portion.forEach(({ path, before, ...candidate }, index) => {
-      const own = blobs.slice(next, next += names[index].length);
-      const stored = own.slice(0, commits.length).map((bytes) => bytes && new TextDecoder().decode(bytes));
-      const earlier = (before === undefined ? stored : [before, ...stored.slice(1)]).flatMap((text) =>
-        text ?? []
-      );
-      const befores = [...new Set(earlier.map((text) => attempt(() => textFrom(text, path)) ?? ""))];
-      const added = befores.length === 0;
-      if (candidate.deleted && !added) deleted.push({ path, befores, after: "" });
-      if (candidate.deleted) return;
-      try {
-        const bytes = candidate.blob ? own[commits.length] : undefined;
-        const after = textFrom(bytes ? decodeExactly(bytes) : readSource(path), path);
-        if (!befores.includes(after)) changed.push({ path, befores, after, added });
-      } catch (error) {
-        unreadable.push({ path, added, error });
-      }
-    });
+/** The files that really differ. A renamed file has its old text as its baseline, and counts once. */
+export async function* portionsOf(comparison: Comparison): AsyncGenerator<Portion> {
+  const present = comparison.files.filter(({ deleted }) => !deleted);
+  const deleted = comparison.files.filter(({ deleted, added }) => deleted && !added);
+  const renames = await renamesAmong(comparison);
+  for (const files of divided(present)) {
+    const { changes, unreadable } = await readPortion(files, comparison);
+    yield { changes: changes.map((change) => withRename(change, renames)), unreadable };
   }
-  return { changed: withRenames(changed, deleted), deleted, unreadable };
+  for (const files of divided(deleted.filter(({ path }) => !renames.wasRenamed(path)))) {
+    yield await readPortion(files, comparison);
+  }
 }
 
-function sizeOf(path: string): number {
-  return lstat(path)?.size ?? 0;
+function isTooLarge({ size }: ChangedFile): boolean {
+  return size > MAX_FILE_MB << 20;
 }
 
-function portionsOf(candidates: readonly Candidate[]): Candidate[][] {
-  let size = 0;
-  const portionOf = ({ path }: Candidate) =>
-    Math.floor((size += Math.min(sizeOf(path), MAX_FILE_MB << 20)) / PORTION_BYTES);
-  return [...Map.groupBy(candidates, portionOf).values()];
-}
-
-/** Git finds renames only among what is staged already. As there, half of the lines make one. */
-function withRenames(changed: readonly Changed[], deleted: Change[]): Changed[] {
-  const linesIn = (text: string) => new Set(text.split("\n").filter((line) => line.trim()));
-  const sources = new Map(deleted.map((change) => [change, linesIn(change.befores[0])]));
-  const byText = Map.groupBy(deleted, ({ befores }) => befores[0]);
-  const searches = changed.length * deleted.length <= MAX_RENAME_PAIRS;
-  return changed.map((change) => {
-    if (!change.added || sources.size === 0) return change;
-    const lines = linesIn(change.after);
-    let [source, best] = [
-      byText.get(change.after)?.find((old) => sources.has(old) && extname(old.path) === extname(change.path)),
-      0.499,
-    ];
-    for (const [old, oldLines] of source || !searches ? [] : sources) {
-      if (extname(old.path) !== extname(change.path)) continue;
-      const share = [...lines].filter((line) => oldLines.has(line)).length /
-        Math.max(lines.size, oldLines.size);
-      if (share > best) [source, best] = [old, share];
+function divided(files: readonly ChangedFile[]): ChangedFile[][] {
+  const portions: ChangedFile[][] = [];
+  let room = 0;
+  for (const file of files) {
+    const size = isTooLarge(file) ? 0 : file.size;
+    if (size >= room) {
+      portions.push([]);
+      room = PORTION_BYTES;
     }
-    if (!source) return change;
-    sources.delete(source);
-    deleted.splice(deleted.indexOf(source), 1);
-    return { ...change, befores: source.befores };
-  });
+    portions.at(-1)!.push(file);
+    room -= size;
+  }
+  return portions;
+}
+
+async function readPortion(files: readonly ChangedFile[], comparison: Comparison): Promise<Portion> {
+  const tooLarge = new Unavailable(`The file is over the limit of ${MAX_FILE_MB} MB`);
+  const unreadable: UnreadableFile[] = files.filter(isTooLarge).map((file) => ({ ...file, error: tooLarge }));
+  const readable = files.filter((file) => !isTooLarge(file));
+  const changes: FileChange[] = [];
+  try {
+    const contents = await comparison.read(readable);
+    for (const [index, file] of readable.entries()) {
+      try {
+        const change = changeOf(file, contents[index]);
+        if (file.deleted || !change.befores.includes(change.after)) changes.push(change);
+      } catch (error) {
+        unreadable.push({ ...file, error });
+      }
+    }
+  } catch (error) {
+    unreadable.push(...readable.map((file) => ({ ...file, error })));
+  }
+  return { changes, unreadable };
+}
+
+function changeOf({ path, added, deleted }: ChangedFile, contents: FileContents): FileChange {
+  if (!deleted && !contents.after) throw new Unavailable("It could not be read");
+  if (contents.befores.includes(undefined)) throw new Unavailable("Its earlier text is not known");
+  // An earlier version that is no text has no findings to excuse.
+  const earlierText = (bytes?: Uint8Array) =>
+    attempt(() => textFrom(new TextDecoder().decode(bytes), path)) ?? "";
+  return {
+    path,
+    added,
+    deleted,
+    befores: [...new Set(contents.befores.map(earlierText))],
+    after: deleted ? "" : textFrom(decodeExactly(contents.after!), path),
+    personsEdits: (contents.personsEdits ?? [])
+      .map(({ before, after }) => ({ path, befores: [earlierText(before)], after: earlierText(after) })),
+    encrypted: contents.encrypted ?? false,
+  };
+}
+
+async function renamesAmong(comparison: Comparison): Promise<RenameFinder> {
+  const extensions = new Set(comparison.files.filter(({ added }) => added).map(({ path }) => extname(path)));
+  const candidates = comparison.files.filter(({ path, added, deleted, size }) =>
+    deleted && !added && size <= MAX_RENAMED_BYTES && extensions.has(extname(path))
+  );
+  const sources: Change[] = [];
+  for (const files of divided(candidates)) sources.push(...(await readPortion(files, comparison)).changes);
+  return renameFinder(sources);
+}
+
+function withRename(change: FileChange, renames: RenameFinder): FileChange {
+  const source = change.added ? renames.takeSourceOf(change) : undefined;
+  return source ? { ...change, befores: source.befores, renamedFrom: source.path } : change;
 }

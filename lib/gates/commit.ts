@@ -8,7 +8,7 @@ import { coveredBy } from "../effects/pathspecs.ts";
 import { isKnown, REMOTE } from "../shell/markers.ts";
 import { lstat } from "../system/files.ts";
 import { absolute, contains } from "../system/paths.ts";
-import type { Candidate } from "./changes.ts";
+import { type Candidate, onDisk, stagedFiles } from "./git_comparison.ts";
 
 /** The commits that a command makes in one folder's repository, with everything that it does up to the last. */
 export interface Commit {
@@ -42,19 +42,19 @@ function isHere(effect: { cwd: string }, root: string): boolean {
 }
 
 /** The files that will differ from HEAD, and where each one's content is now. */
-export async function contentsOf({ effects, last }: Commit, root: string): Promise<Candidate[]> {
-  const contents = new Map<string, Candidate>();
-  const index = (await statusOf(root)).entries.filter(({ kind, staged }) =>
-    kind === "unmerged" || staged !== "."
-  );
-  for (const { path: relative, blob, staged, kind } of index) {
-    const path = absolute(root, relative);
-    if (blob || staged === "D" || kind === "unmerged") {
-      contents.set(path, { path, blob, deleted: kind === "unmerged" ? !lstat(path) : !blob });
-    }
+export async function committedFiles({ effects, last }: Commit, root: string): Promise<Candidate[]> {
+  const files = new Map(stagedFiles(await statusOf(root), root).map((file) => [file.path, file]));
+  // What the command does to the disk before it stages: files that go, and files that go back to the index.
+  const removed: string[] = [];
+  const reverted: ((path: string) => boolean)[] = [];
+  function forget(covers: (path: string) => boolean): void {
+    for (const path of files.keys()) if (covers(path)) files.delete(path);
   }
 
   for (const effect of effects) {
+    if (effect.kind === "delete" && isKnown(effect.path)) {
+      removed.push(resolved(effect.path, { follow: false }));
+    }
     if (!("pathspecs" in effect) || !isHere(effect, root)) continue;
     const listed = async (...flags: string[]) => {
       const cwd = effect.pathspecs.length > 0 ? effect.cwd : root;
@@ -66,46 +66,64 @@ export async function contentsOf({ effects, last }: Commit, root: string): Promi
       const adds = effect.kind === "stage" && !effect.trackedOnly;
       const others = adds ? ["-o", ...effect.ignoredToo ? [] : ["--exclude-standard"]] : [];
       for (const path of await listed("-m", "-d", ...others)) {
-        const info = lstat(path);
-        if (!info || info.isFile) contents.set(path, { path, deleted: !info });
+        if (reverted.some((covers) => covers(path)) && await isTracked(root, path)) continue;
+        for (const file of onDisk(path)) {
+          files.set(path, removed.some((gone) => contains(gone, path)) ? { path, deleted: true } : file);
+        }
       }
     } else if (effect.kind === "unstage" && effect.drop) {
-      for (const path of await listed("--cached")) contents.set(path, { path, deleted: true });
-    } else if (
-      effect.kind === "unstage" || effect.kind === "stash" || (effect.kind === "discard" && effect.stagedToo)
-    ) {
-      const covers = coveredBy(effect);
-      for (const path of contents.keys()) if (covers(path)) contents.delete(path);
+      for (const path of await listed("--cached")) files.set(path, { path, deleted: true });
+    } else if (effect.kind === "unstage" || effect.kind === "stash") forget(coveredBy(effect));
+    else if (effect.kind === "discard") {
+      if (effect.stagedToo) forget(coveredBy(effect));
+      if (effect.pathspecs.every(isKnown)) reverted.push(coveredBy(effect));
     }
   }
   const alone = last.only && effects.every((effect) => effect.kind !== "commit" || effect.only);
   const covers = effects.flatMap((effect) => (effect.kind === "commit" ? coveredBy(effect) : []));
-  return [...contents.values()].filter(({ path }) => !alone || covers.some((covered) => covered(path)));
+  return [...files.values()].filter(({ path }) => !alone || covers.some((covered) => covered(path)));
 }
 
-/**
- * The paths that the command writes and then commits, which no check can see yet. The root stands for files
- * that cannot be named.
- */
-export async function pendingWrites({ effects }: Commit, root: string): Promise<string[]> {
-  const dirty = new Set((await statusOf(root)).entries.map(({ path }) => absolute(root, path)));
+async function isTracked(root: string, path: string): Promise<boolean> {
+  const { entries } = await statusOf(root);
+  return entries.some((entry) => entry.kind === "tracked" && absolute(root, entry.path) === path);
+}
+
+/** A file that a command writes and then commits, which no check can see yet. */
+export interface PendingWrite {
+  /** Undefined for files that cannot be named. */
+  readonly path?: string;
+  /** What is written, where the command spells that out. */
+  readonly text?: string;
+}
+
+/** What the command writes and then commits. */
+export async function pendingWrites({ effects }: Commit, root: string): Promise<PendingWrite[]> {
+  const { entries } = await statusOf(root);
+  const dirty = new Set(entries.map(({ path }) => absolute(root, path)));
+  const conflicted = entries.filter(({ kind }) => kind === "unmerged").map(({ path }) =>
+    absolute(root, path)
+  );
   // A committed file that only moves has nothing new in it.
   const renamed = effects.flatMap((effect) => {
     const plain = effect.kind === "move" && contains(root, effect.path) && lstat(effect.path) &&
       !dirty.has(effect.path);
     return plain && extname(effect.path) === extname(effect.to) ? effect.to : [];
   });
-  return effects.flatMap((effect, index) => {
-    if (effect.kind === "rewrite") return contains(root, resolved(effect.cwd)) ? root : [];
-    if (stages(effect) && isHere(effect, root) && !effect.pathspecs.every(isKnown)) return root;
+  return effects.flatMap((effect, index): PendingWrite[] => {
+    if (effect.kind === "rewrite") return contains(root, resolved(effect.cwd)) ? [{}] : [];
+    if (stages(effect) && isHere(effect, root) && !effect.pathspecs.every(isKnown)) return [{}];
+    // `git checkout --theirs` settles a conflict with a text that is not on disk yet.
+    if (effect.kind === "discard" && isHere(effect, root)) {
+      return conflicted.filter(coveredBy(effect)).map((path) => ({ path }));
+    }
     if (effect.kind !== "write" || effect.text === "" || renamed.includes(effect.path)) return [];
     const path = resolved(effect.path);
-    const staged = effects.slice(index).some((later) =>
+    const isStaged = effects.slice(index).some((later) =>
       stages(later) && isHere(later, root) && coveredBy(later)(path)
     );
-    return staged && (contains(root, path) || !isKnown(path[0]))
-      ? (isKnown(path) || effect.how !== "edit" ? path : root)
-      : [];
+    if (!isStaged || !(contains(root, path) || !isKnown(path[0]))) return [];
+    return [isKnown(path) || effect.how !== "edit" ? { path, text: effect.text } : {}];
   });
 }
 

@@ -9,7 +9,8 @@ import type { State } from "../store/state.ts";
 import { lstat, realPath, textOf } from "../system/files.ts";
 import { absolute, parentOf } from "../system/paths.ts";
 import { reasonOf } from "../system/unavailable.ts";
-import type { Candidate } from "./changes.ts";
+
+type Candidate = { path: string; deleted?: boolean; before?: string | null };
 
 /** How much of the person's uncommitted text is kept as a baseline. */
 const MAX_NOTED_BYTES = 32 << 20;

@@ -1,53 +1,50 @@
+// The line that the person gets at the end of a turn.
 import type { Change } from "../edits/change.ts";
-import { hunksOf } from "../edits/diff.ts";
-import { shown } from "../system/paths.ts";
-import { capped, counted, linesOf } from "../system/text.ts";
-import { isLintConfig } from "./turn.ts";
+import { weakenedTests } from "../suites/weakened.ts";
+import { resultLine } from "../suites/words.ts";
+import { listed, shown } from "../system/paths.ts";
+import { capped, counted, oneLine } from "../system/text.ts";
+import type { Report } from "./checks.ts";
+import { changesLintSettings, suppressionIn } from "./file_kinds.ts";
+import type { LineCounts } from "./line_counts.ts";
+import { without } from "./problem.ts";
 
-const SUPPRESSION =
-  /(#|\/\/|\/\*|<!--) *((noqa|(ruff|flake8): *(noqa|ignore|disable)|(type|pyright): *ignore|pylint: *disable|fmt: *(off|skip)|eslint-disable|biome-ignore|prettier-ignore|@ts-(ignore|nocheck|expect-error)).*)/i;
-
-/** The tables of a pyproject.toml that set up linters; all of any other config. */
-function lintSettings(path: string, text: string): string {
-  if (!path.endsWith("pyproject.toml")) return text;
-  return text.split(/^(?=\[)/m).filter((table) => /^\[+tool\.(ruff|black|mypy|pyright|pylint)/.test(table))
-    .map((table) => table.trim()).join();
+/** How much changed, what ran, what did not, and whatever could silence a check. */
+export async function turnSummary(
+  reports: readonly Report[],
+  { lines, root }: { lines: LineCounts; root: string },
+): Promise<string | undefined> {
+  const count = reports.flatMap(({ paths }) => paths).length;
+  if (count === 0) return undefined;
+  const sources = reports.flatMap(({ sources }) => sources);
+  const unserved = reports.flatMap(({ unserved }) => unserved);
+  const configs: string[] = [];
+  for (const change of sources) if (await changesLintSettings(change)) configs.push(change.path);
+  const suppressions = sources.flatMap((change) => addedSuppressions(change, root));
+  const sentences = [
+    `Tenter: ${counted(count, "file")} changed, +${lines.added} -${lines.removed}`,
+    ...capped(reports.flatMap(({ types }) => types).flatMap(({ summary }) => summary ?? []), 4),
+    ...capped(reports.flatMap(({ suites }) => suites).flatMap((result) => resultLine(result) ?? []), 4),
+    ...unserved.length > 0 ? [`Not checked by any linter or type checker: ${listed(unserved, root)}`] : [],
+    ...weakenedTests(sources, root),
+    ...configs.length > 0 ? [`Lint config changed: ${listed(configs, root)}`] : [],
+    ...suppressions.length > 0 ? [`Suppression comments added: ${capped(suppressions, 3).join(", ")}`] : [],
+  ];
+  return `${sentences.join(". ")}.`;
 }
 
-/** One line for the person: how much changed, which tests ran, and whatever could silence a linter. `others` were not read. */
-export function turnSummary(
-  changes: readonly Change[],
-  { others, passed, root }: { others: number; passed: readonly string[]; root: string },
-): string {
-  let [added, removed] = [0, 0];
-  const [configs, suppressions]: string[][] = [[], []];
-  for (const { path, befores: [before = ""], after } of changes) {
-    const [old, lines] = [linesOf(before), linesOf(after)];
-    const known = Map.groupBy(
-      old.flatMap((line) => SUPPRESSION.exec(line)?.[2].trim() ?? []),
-      (comment) => comment,
-    );
-    const hunks = hunksOf(old, lines);
-    // Comments on lines that stayed are used up first, so that a second copy of one counts as new.
-    const fresh = new Set(
-      hunks.flatMap(({ start, end }) => Array.from({ length: end - start }, (_, offset) => start + offset)),
-    );
-    for (const index of [...lines.keys()].sort((a, b) => +fresh.has(a) - +fresh.has(b))) {
-      const comment = /\.(md|txt|rst)$/.test(path) ? undefined : SUPPRESSION.exec(lines[index])?.[2].trim();
-      if (comment && !known.get(comment)?.pop()) {
-        suppressions.push(`${shown(path, root)}:${index + 1} (${comment.slice(0, 40)})`);
-      }
-    }
-    added += fresh.size;
-    removed += hunks.reduce((sum, { from, to }) => sum + to - from, 0);
-    if (isLintConfig(path) && lintSettings(path, before) !== lintSettings(path, after)) {
-      configs.push(shown(path, root));
-    }
-  }
-  return [
-    `Tenter: ${counted(changes.length + others, "file")} changed, +${added} -${removed}.`,
-    passed.length > 0 && `Passed: ${capped(passed, 3).join(", ")}.`,
-    configs.length > 0 && `Lint config changed: ${capped(configs, 3).join(", ")}.`,
-    suppressions.length > 0 && `Suppression comments added: ${capped(suppressions, 3).join(", ")}.`,
-  ].filter(Boolean).join(" ");
+/** "a.py:2 (noqa: F821)" for each comment that a change added. */
+function addedSuppressions({ path, befores: [before = ""], after }: Change, root: string): string[] {
+  const suppressionsIn = (text: string) =>
+    text.split("\n").flatMap((source, index) => {
+      const comment = suppressionIn(source);
+      return comment ? [{ source, comment, line: index + 1 }] : [];
+    });
+  const now = suppressionsIn(after);
+  const old = now.length > 0 ? suppressionsIn(before) : [];
+  // Lines that stayed are paired off first, so that the second copy of a comment is the one that is named.
+  const onNewLines = without(now, old, ({ source }) => source);
+  const onOldLines = without(old, now, ({ source }) => source);
+  return without(onNewLines, onOldLines, ({ comment }) => comment)
+    .map(({ line, comment }) => `${shown(path, root)}:${line} (${oneLine(comment, 40)})`);
 }

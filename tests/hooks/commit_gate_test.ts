@@ -1,11 +1,9 @@
 import assert from "node:assert/strict";
 import { shell } from "../../scripts/sandbox.ts";
-import { pythonFolder } from "../../scripts/tools.ts";
-import { assertSilent, pathWith, POSIX, snapshot, spyOn, test } from "../support/test.ts";
+import { assertSilent, POSIX, snapshot, spyOn, test } from "../support/test.ts";
 
 const ALL = "git add -A && git commit -m x";
 const RUFF = { "ruff.toml": 'lint.select = ["F"]\n' };
-const FAILING = "def test_sum():\n    assert 1 + 1 == 3\n";
 const gate = (box, command = ALL, options) =>
   box.hook("commit-gate", { ...shell(command), session_id: crypto.randomUUID() }, options);
 const refused = async (box, command, options) => {
@@ -145,7 +143,7 @@ test("a secret file blocks, by its name or by the key in it", async (box) => {
   box.write({
     ".env": "A=1\n",
     ".env.example": "A=\n",
-    "deploy.txt": `-----BEGIN ${"PRIVATE"} KEY-----\nplaceholder\n`,
+    "deploy.txt": `-----BEGIN ${"PRIVATE"} KEY-----\n${btoa(crypto.randomUUID() + crypto.randomUUID())}\n`,
   });
   assert.deepEqual((await refused(box)).map((line) => line.split(".  ")[0].split(":")[0]), [
     ".env",
@@ -200,120 +198,7 @@ test("200 files start ruff four times, and first-party imports are still known",
   assert.equal(ruff().length, 4);
 }, POSIX);
 
-test("a failing pytest blocks with its name and assertion, and leaves no litter", async (box) => {
-  box.commit({ "api/pyproject.toml": "", "api/tests/test_sum.py": FAILING, "docs/a.md": "" });
-  box.write({ "docs/a.md": "Outside the package\n" });
-  assertSilent(await gate(box));
-  box.write({ "api/a.py": "x = 1\n" });
-  const before = snapshot(box.root);
-  const lines = await refused(box);
-  assert.equal(lines[0], "pytest in api failed:");
-  assert.ok(
-    lines.includes("tests/test_sum.py:2: assert (1 + 1) == 3") &&
-      lines.some((line) => line.startsWith("FAILED tests/test_sum.py::test_sum")),
-    lines,
-  );
-  assert.deepEqual(snapshot(box.root), before);
-});
-
-test("many failures are told in about 15 lines", async (box) => {
-  box.write({
-    ...RUFF,
-    "test_a.py": Array.from({ length: 40 }, (_, i) => `def test_${i}():\n    assert ${i} < 0\n`).join("\n\n"),
-  });
-  const lines = await refused(box);
-  assert.deepEqual([lines.length, lines.at(-1)], [16, "and 33 more"]);
-});
-
-test("unittest is found, without pytest", async (box) => {
-  box.write({
-    "tests/test_a.py":
-      "import unittest\n\n\nclass T(unittest.TestCase):\n    def test_sum(self):\n        self.assertEqual(2, 3)\n",
-  });
-  const lines = (await refused(box)).join("\n");
-  assert.match(lines, /^unittest failed:\nFAIL: test_sum[^]*AssertionError: 2 != 3/);
-});
-
-const SCRIPTS = {
-  vitest: 'import { expect, test } from "vitest";\ntest("adds up", () => expect(2).toBe(3));\n',
-  jest: 'test("adds up", () => expect(2).toBe(3));\n',
-  "node --test": 'require("node:test")("adds up", () => require("node:assert").equal(2, 3));\n',
-};
-
-for (const [script, text] of Object.entries(SCRIPTS)) {
-  test(`a package.json script that runs ${script} blocks with the test's name`, async (box) => {
-    box.linkNodeModules();
-    box.write({ "package.json": JSON.stringify({ scripts: { test: script } }) });
-    assertSilent(await gate(box));
-    box.write({ "a.test.js": text });
-    const files = () => Object.keys(snapshot(box.root)).filter((path) => !path.endsWith(".vite-temp")).sort();
-    const before = files();
-    assert.match((await refused(box)).join("\n"), /adds up[^]*3/);
-    assert.deepEqual(files(), before);
-  }, POSIX);
-}
-
-test("a worktree is never tested with another checkout's environment", async (box) => {
-  box.commit({ ".gitignore": ".venv\n.worktrees\n", "pyproject.toml": "", "test_sum.py": FAILING });
-  box.write({ ".venv/pyvenv.cfg": "" });
-  for (const name of ["python", "pytest"]) {
-    box.script(`.venv/bin/${name}`, `exec '${pythonFolder()}/${name}' "$@"`);
-  }
-  box.git("worktree", "add", "-q", ".worktrees/a");
-  box.write({ ".worktrees/a/a.py": "x = 1\n" });
-  const { decision, context, notice } = await gate(box, `cd .worktrees/a && ${ALL}`, {
-    env: { VIRTUAL_ENV: box.at(".venv") },
-  });
-  assert.equal(decision, undefined);
-  assert.match(context, /could not check with pytest: the only Python environment belongs to/);
-  assert.equal(notice, context);
-}, POSIX);
-
-test("what config demands is enforced, and what is only detected is not", async (box) => {
-  box.commit({ ...RUFF, "test_a.py": "def test_ok():\n    pass\n" });
-  box.write({ "a.py": "x = 1\n" });
-  const missing = await gate(box, ALL, { env: pathWith(box, ["git"]) });
-  assert.deepEqual([missing.decision, missing.notice], [undefined, missing.context]);
-  assert.match(missing.context, /could not check a\.py: ruff was not found[^]*could not check with pytest/);
-
-  const outcome = async (section) => (box.config({ "commit-gate": section }), await gate(box));
-  assert.match(
-    (await outcome({ checks: [["sh", "-c", "echo 'a.py:1: error: bad type'; exit 1"]] })).stderr,
-    /a\.py:1: error: bad type/,
-  );
-  for (
-    const section of [{ checks: [["no-such-tool"]] }, { test: ["sleep", "30"], timeoutSeconds: 0.5 }, {
-      test: "pytest",
-    }]
-  ) {
-    assert.equal((await outcome(section)).decision, "ask");
-  }
-  assertSilent(await outcome({ requireTests: true }));
-  Deno.removeSync(box.at("test_a.py"));
-  assert.match((await outcome({ requireTests: true })).stderr, /No test covers this commit/);
-  assertSilent(await outcome({}));
-}, POSIX);
-
-test("a detected suite that overruns gives way to the related tests, for the whole conversation", async (box) => {
-  const slow = `import time\n\n\ndef test_slow():\n    open(${
-    JSON.stringify(`${box.top}/ran`)
-  }, "a").write("x")\n    time.sleep(60)\n`;
-  box.config({ "commit-gate": { timeoutSeconds: 4 } });
-  box.commit({
-    "tests/test_all.py": slow,
-    "tests/test_auth.py": "import auth\n\n\ndef test_auth():\n    assert auth.ok\n",
-  });
-  box.write({ "auth.py": "ok = True\n" });
-  const first = await box.hook("commit-gate", shell(ALL));
-  assert.equal(first.decision, undefined);
-  assert.match(first.context, /only the tests related to the commit ran/);
-  assert.match(first.notice, /"test": "related".*"timeoutSeconds"/);
-  box.write({ "auth.py": "ok = False\n" });
-  assert.match((await box.hook("commit-gate", shell(ALL))).stderr, /test_auth/);
-  assert.equal(box.read(`${box.top}/ran`), "x");
-});
-
-test("--no-verify and its kin skip nothing and are told, and an unchanged retry goes to the person", async (box) => {
+test("--no-verify and its kin skip nothing, and an unchanged retry goes to the person", async (box) => {
   box.write({ "a.py": "x = one\n" });
   const attempt = (command) => box.hook("commit-gate", shell(`git add . && ${command}`));
   const [first, second] = [
@@ -321,32 +206,118 @@ test("--no-verify and its kin skip nothing and are told, and an unchanged retry 
     await attempt("LEFTHOOK=0 git commit -m other"),
   ];
   assert.deepEqual([first.decision, second.decision], ["deny", "ask"]);
-  assert.match(first.notice + second.notice, /used --no-verify.*used LEFTHOOK/);
   box.write({ "a.py": "x = two\n" });
   assert.equal((await attempt("git commit -m x")).decision, "deny");
 });
 
-test("a test file with no test in it is no failure", async (box) => {
-  box.write({ "test_a.py": "x = 1\n" });
+test("501 renamed files, each with a one-line edit, keep their baselines", async (box) => {
+  const files = (folder, last) =>
+    Object.fromEntries(
+      Array.from(
+        { length: 501 },
+        (_, i) => [`${folder}/${folder}${i}.py`, `a = old\nb = ${i}\nc = 3\nd = ${last}\n`],
+      ),
+    );
+  box.commit({ ...RUFF, ...files("from", 0) });
+  Deno.removeSync(box.at("from"), { recursive: true });
+  box.write(files("to", 1));
   assertSilent(await gate(box));
+  box.write({ "to/to7.py": "a = old\nb = 7\nc = 3\nd = new\n" });
+  assert.deepEqual(await refused(box), ["to/to7.py:4:5: F821 Undefined name `new`"]);
 });
 
-test("a declared dependency that is not installed is no test failure, and an invented one is", async (box) => {
-  box.write({
-    "pyproject.toml": '[project]\ndependencies = ["fastapi>=1"]\n',
-    "test_a.py": "import fastapi\n\nprint(fastapi)\n",
+test("a huge file that is removed, added or shrunk costs only its own check", async (box) => {
+  const huge = "0123456789\n".repeat(6_500_000);
+  box.commit({ ...RUFF, "dump.sql": huge, "shrunk.py": huge });
+  box.git("rm", "-q", "dump.sql");
+  box.write({ "a.py": "x = totl\n", ".env": "A=1\n", "shrunk.py": "x = 1\n" });
+  box.git("add", "-A");
+  const { decision, reason, notice } = await gate(box, "git commit -m x");
+  assert.equal(decision, "deny");
+  assert.match(reason, /\.env: a secret file[^]*a\.py:1:5: F821/);
+  assert.equal(notice, "Tenter could not check shrunk.py: the file is over the limit of 10 MB");
+});
+
+test("when git gives no answer, what config demands is asked about", async (box) => {
+  box.commit({ "a.py": "x = 1\n" });
+  box.write({ "a.py": "x = 2\n", ".git/index": "broken" });
+  const without = await gate(box);
+  assert.equal(without.decision, undefined);
+  assert.match(without.notice, /^Tenter could not check the commit: git failed/);
+  for (const section of [{ requireTests: true }, { checks: [["true"]] }, { test: ["true"] }]) {
+    box.config({ "commit-gate": section });
+    assert.equal((await gate(box)).decision, "ask");
+  }
+});
+
+test("a commit inside a skill is judged like any other", async (box) => {
+  box.write({ "a.py": "x = totl\n" });
+  const { code, stderr } = await box.hook("commit-gate", {
+    ...shell(ALL),
+    hook_event_name: "PreSkillShellCommand",
   });
-  assert.match((await gate(box)).notice, /could not check with pytest: its environment lacks fastapi/);
-  box.write({ "test_a.py": "import invented\n\nprint(invented)\n" });
-  assert.match((await refused(box)).join(), /No module named 'invented'/);
+  assert.equal(code, 2);
+  assert.match(stderr, /a\.py:1:5: F821/);
 });
 
-test("tests that pass only with code that stays out of the commit are not called clean", async (box) => {
-  box.commit({ "test_a.py": "import a\n\n\ndef test_a():\n    assert a.x\n", "a.py": "x = 1\n" });
-  box.write({ "a.py": "from helper import x\n\nprint(x)\n", "helper.py": "x = 1\n" });
-  assert.match(
-    (await gate(box, "git commit -am x")).context,
-    /passed on the working tree, which differs from it in helper\.py/,
-  );
+test("Markdown may show conflict markers in a fence, but not during a merge", async (box) => {
+  const markers = `${"<".repeat(7)} HEAD\nours\n=======\ntheirs\n${">".repeat(7)} topic\n`;
+  box.commit({ "merged.md": "```\n0\n```\n" });
+  box.write({ "guide.md": `Like this:\n\n\`\`\`text\n${markers}\`\`\`\n\n~~~~\n${markers}~~~~\n` });
   assertSilent(await gate(box));
+  box.write({ "guide.md": `\`\`\`\ncode\n\`\`\`\n${markers}` });
+  assert.deepEqual(await refused(box), ["guide.md:4: conflict marker"]);
+  Deno.removeSync(box.at("guide.md"));
+  box.git("checkout", "-qb", "topic");
+  box.commit({ "merged.md": "```\n1\n```\n" });
+  box.git("checkout", "-q", "main");
+  box.commit({ "merged.md": "```\n2\n```\n" });
+  await box.run(["git", "merge", "topic"]);
+  assert.deepEqual(await refused(box), ["merged.md:2: conflict marker"]);
 });
+
+test("what the command removes or reverts before it stages is not held against it", async (box) => {
+  box.commit({ ...RUFF, "a.py": "x = 1\n" });
+  box.write({ "a.py": "x = totl\n", ".env": "A=1\n" });
+  assertSilent(await gate(box, `rm .env && git checkout -- a.py && ${ALL}`));
+  assert.deepEqual(await refused(box, `rm .env && ${ALL}`), ["a.py:1:5: F821 Undefined name `totl`"]);
+});
+
+test("a token that the command itself writes into a plain file is refused", async (box) => {
+  const token = `ghp_${"aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0hJ2kL4"}`;
+  const lines = await refused(box, `echo 'key ${token}' >> NOTES.txt && ${ALL}`);
+  assert.match(lines.join(), /^NOTES\.txt:1: a secret/);
+});
+
+test("a filtered file is checked by its content, staged or on disk", async (box) => {
+  // A stand-in for git-crypt that needs no key.
+  for (const way of ["clean", "smudge"]) box.git("config", `filter.crypt.${way}`, "tr a-zA-Z n-za-mN-ZA-M");
+  box.commit({ ...RUFF, ".gitattributes": "*.py filter=crypt\n", "a.py": "import os\n\nprint(os, old)\n" });
+  box.write({ "a.py": "import os\n\nprint(os, old)\nprint(1)\n" });
+  box.git("add", "-A");
+  assertSilent(await gate(box, "git commit -m x"));
+  box.write({ "a.py": "import os\n\nprint(os, old)\nprint(new)\n" });
+  box.git("add", "-A");
+  box.write({ "a.py": "" });
+  assert.deepEqual(await refused(box, "git commit -m x"), ["a.py:4:7: F821 Undefined name `new`"]);
+}, POSIX);
+
+test("a file in Git LFS is checked by its content, never its pointer", async (box) => {
+  // What git-lfs's clean filter does, without the program.
+  box.script(
+    `${box.bin}/lfs-clean`,
+    `cat > .git/new; id=$(node -p 'crypto.hash("sha256", fs.readFileSync(".git/new"))')
+size=$(wc -c < .git/new | tr -d ' '); folder=.git/lfs/objects/$(echo $id | cut -c1-2)/$(echo $id | cut -c3-4)
+mkdir -p $folder; mv .git/new $folder/$id
+printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:%s\\nsize %s\\n' $id $size`,
+  );
+  box.git("config", "filter.lfs.clean", "lfs-clean");
+  box.commit({ ...RUFF, ".gitattributes": "*.py filter=lfs\n", "a.py": "x = old\n" });
+  assert.match(box.git("show", "HEAD:a.py"), /^version https/);
+  box.write({ "a.py": "x = old\ny = new\n" });
+  box.git("add", "-A");
+  const expected = ["a.py:2:5: F821 Undefined name `new`"];
+  assert.deepEqual(await refused(box, "git commit -m x"), expected);
+  box.write({ "a.py": "" });
+  assert.deepEqual(await refused(box, "git commit -m x"), expected);
+}, POSIX);

@@ -20,7 +20,7 @@ test("a finding written through the shell comes back, and the person's earlier w
     undefined,
     "Tenter found problems in what changed during this turn. Fix them before you finish:",
     "shared.py:2:5: F821 Undefined name `claudes`",
-    "Not changed through Edit or Write: shared.py. If the change is the person's or another conversation's, leave it alone.",
+    "Tenter cannot tell who changed shared.py. If the change is the person's or another conversation's, leave it alone.",
   ]);
   assert.deepEqual(snapshot(box.at(".git")), git);
 });
@@ -105,6 +105,8 @@ test("related tests run, the rest do not, and a failure that was given up on is 
     "tests/test_far.py": "assert False\n",
   };
   box.commit({ ...RUFF, ...tests, "src/auth.py": "ok = True\n" });
+  box.config({ "stop-gate": { test: "related" } });
+  await box.tenter(["tests", "allow"]);
   await prompt(box);
   box.write({ "src/auth.py": "ok = False\n" });
   const { context } = await stop(box);
@@ -121,6 +123,7 @@ test("tests that overrun are told to the person, and the turn ends", async (box)
   box.config({ "stop-gate": { timeoutSeconds: 0.5 } });
   await prompt(box);
   box.write({ "test_a.py": "import time\n\ntime.sleep(60)\n" });
+  await box.tenter(["tests", "allow"]);
   const { context, notice } = await stop(box);
   assert.equal(context, undefined);
   assert.match(notice, /could not check with pytest: it did not finish within the limit of 0\.5 s/);

@@ -2,24 +2,27 @@ import * as z from "zod/mini";
 import { DEFAULTS } from "../defaults.ts";
 import { ARGUMENT_LIST, command, commands, files, seconds, section, setting } from "./parts.ts";
 
+function gateSettings(defaultSeconds: number) {
+  return {
+    ...files,
+    test: setting(
+      z.union([command, z.enum(["related", "full", "off"])], `${ARGUMENT_LIST}, "related", "full" or "off"`),
+      'The test command, `"related"`, `"full"` or `"off"`. By default a whole suite runs if it fits the budget.',
+    ),
+    checks: setting(commands, "More commands that must succeed."),
+    types: setting(z.boolean(), "`false` runs no type checker."),
+    baseline: setting(z.boolean(), "`false` counts every failing test and check, old ones too."),
+    timeoutSeconds: setting(
+      seconds(1200),
+      `For type checkers, tests and checks together. The default is ${defaultSeconds}.`,
+    ),
+  };
+}
+
 export const GATE_SECTIONS = {
   "commit-gate": section({
-    ...files,
-    test: setting(
-      z.union([command, z.literal("related")], `${ARGUMENT_LIST}, or "related"`),
-      'The test command, or `"related"` for only the tests related to the commit.',
-    ),
-    checks: setting(commands, "More commands that must succeed, such as mypy or tsc."),
-    timeoutSeconds: setting(seconds(1200), `For tests and checks. The default is ${DEFAULTS.commitSeconds}.`),
-    requireTests: setting(z.boolean(), "Refuse a commit for which no test runs."),
+    ...gateSettings(DEFAULTS.commitSeconds),
+    requireTests: setting(z.boolean(), "Refuse a commit of code for which no test runs."),
   }),
-  "stop-gate": section({
-    ...files,
-    test: setting(
-      z.union([command, z.enum(["related", "full"])], `${ARGUMENT_LIST}, "related" or "full"`),
-      '`"related"` (the default), `"full"` for the whole suite, or the test command.',
-    ),
-    checks: setting(commands, "More commands that must succeed, such as mypy or tsc."),
-    timeoutSeconds: setting(seconds(1200), `For tests and checks. The default is ${DEFAULTS.stopSeconds}.`),
-  }),
+  "stop-gate": section(gateSettings(DEFAULTS.stopSeconds)),
 };

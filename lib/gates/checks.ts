@@ -1,0 +1,119 @@
+// The one set of checks behind both gates and `tenter check`. A part that fails costs only that part.
+import { checkTests, type TestRequest } from "../suites/check.ts";
+import type { SuiteResult } from "../suites/result.ts";
+import { failureLines } from "../suites/words.ts";
+import { listed } from "../system/paths.ts";
+import { reasonOf, Unavailable } from "../system/unavailable.ts";
+import { type FileChange, type Portion, portionsOf } from "./changes.ts";
+import type { Comparison } from "./comparison.ts";
+import { checkFiles, type FileResult } from "./file_checks.ts";
+import { isSourceOrSettings, languageOf } from "./file_kinds.ts";
+import { type Gap, isFatal, type Problem } from "./problem.ts";
+import type { GateSettings } from "./settings.ts";
+import { checkTypes, type TypeResult } from "./type_checks.ts";
+
+export interface CheckOptions extends Pick<TestRequest, "consent" | "reuse" | "sentBack" | "onRun"> {
+  readonly settings: GateSettings;
+  /** Sees each portion of files while its texts are in memory, and may find problems of its own. */
+  readonly onPortion?: (portion: Portion) => Promise<Problem[]> | Problem[];
+  /** Whether the problems found so far make type checkers and tests pointless. */
+  readonly skipsRuns: (problems: readonly Problem[]) => boolean;
+}
+
+export interface Report {
+  /** The files that differ. A renamed one counts once. */
+  readonly paths: readonly string[];
+  /** The texts of those that hold code or settings. */
+  readonly sources: readonly FileChange[];
+  readonly problems: readonly Problem[];
+  /** What linters and formatters could not check. */
+  readonly gaps: readonly Gap[];
+  readonly types: readonly TypeResult[];
+  readonly suites: readonly SuiteResult[];
+  /** Changed source files that no linter, formatter or type checker serves. */
+  readonly unserved: readonly string[];
+  /** Set when type checkers or tests were not started, because of what had been found before. */
+  readonly isCutShort: boolean;
+}
+
+/** Finds what is wrong in the later tree and was not in the earlier one. */
+export async function runChecks(comparison: Comparison, options: CheckOptions): Promise<Report> {
+  const { settings, skipsRuns } = options;
+  const { paths, sources, files, problems, gaps } = await checkPortions(comparison, options);
+  const touched = [...paths, ...sources.flatMap(({ renamedFrom }) => renamedFrom ?? [])];
+
+  const start = Date.now();
+  const runsTypes = paths.length > 0 && settings.types !== false && !problems.some(isFatal);
+  const types = runsTypes ? await checkTypes(comparison, { ...options, paths: touched, sources }) : [];
+  problems.push(...types.flatMap(({ problems }) => problems));
+
+  const isCutShort = skipsRuns(problems);
+  const secondsSpent = Math.floor((Date.now() - start) / 1000);
+  const seconds = secondsSpent === 0 ? settings.seconds : Math.max(1, settings.seconds - secondsSpent);
+  const suites = isCutShort || (paths.length === 0 && !options.sentBack?.length)
+    ? []
+    : await runSuites(comparison, { ...options, paths: touched, seconds });
+  problems.push(...suites.flatMap(failuresOf));
+
+  const typeChecked = new Set(types.flatMap(({ paths }) => paths));
+  const unserved = files.filter(({ isServed }) => !isServed).map(({ path }) => path)
+    .filter((path) => languageOf(path) && settings.selects(path) && !typeChecked.has(path));
+  return { paths, sources, problems, gaps, types, suites, unserved, isCutShort };
+}
+
+async function checkPortions(comparison: Comparison, { settings, onPortion }: CheckOptions) {
+  const paths: string[] = [];
+  const sources: FileChange[] = [];
+  const files: FileResult[] = [];
+  const problems: Problem[] = [];
+  for await (const portion of portionsOf(comparison)) {
+    paths.push(...[...portion.changes, ...portion.unreadable].map(({ path }) => path));
+    sources.push(
+      ...portion.changes.filter(({ path, renamedFrom }) => renamedFrom || isSourceOrSettings(path)),
+    );
+    problems.push(...await onPortion?.(portion) ?? []);
+    files.push(...await checkFiles(portion, { settings, isMerging: comparison.isMerging }));
+  }
+  problems.push(...files.flatMap(({ problems }) => problems));
+  const failed = files.flatMap(({ path, errors }) => errors.map((error) => ({ path, error })));
+  const gaps = [...Map.groupBy(failed, ({ error }) => reasonOf(error)).values()].map((group): Gap => ({
+    subject: listed(group.map(({ path }) => path), settings.context.cwd),
+    error: group[0].error,
+  }));
+  return { paths, sources, files, problems, gaps };
+}
+
+async function runSuites(
+  comparison: Comparison,
+  { settings, paths, seconds, consent, reuse, sentBack, onRun }: CheckOptions & {
+    paths: string[];
+    seconds: number;
+  },
+): Promise<SuiteResult[]> {
+  const { root } = comparison;
+  const { trusted, baseline = true } = settings;
+  // Without trust no command from config runs, and a detected suite has no consent.
+  const commands = trusted || settings.test === "off" ? { test: settings.test } : {};
+  try {
+    return await checkTests({
+      ...{ root, paths, seconds, consent, reuse, sentBack, onRun, ...commands },
+      checks: trusted ? settings.checks : [],
+      earlier: baseline ? (await comparison.earlierTrees().catch(() => []))[0] : undefined,
+    });
+  } catch (error) {
+    const origin = settings.checks?.length || Array.isArray(settings.test) ? "config test" : "detected";
+    return [{
+      kind: "unchecked",
+      label: "the tests",
+      folder: root,
+      origin,
+      error: new Unavailable(reasonOf(error)),
+    }];
+  }
+}
+
+function failuresOf(result: SuiteResult): Problem[] {
+  if (result.kind !== "failed") return [];
+  const keys = result.failures.map(({ key, silenced }) => (silenced ? `${key} silenced` : key));
+  return [{ rule: "tests", text: failureLines(result).join("\n"), identity: keys.sort().join("\n") }];
+}
