@@ -20,6 +20,8 @@ export interface CliCommand {
   readonly operands?: { readonly usage: string; readonly most: number };
   /** Each flag, with the name of its value if it takes one, and what it does. */
   readonly flags: Readonly<Record<string, string>>;
+  /** The exit code after an error, where 1 has another meaning. */
+  readonly errorCode?: number;
   /** Prints, and returns the exit code. */
   readonly run: (request: Request) => number | Promise<number>;
 }

@@ -1,8 +1,9 @@
 import { parseArgs } from "@std/cli/parse-args";
 import type { Manifest } from "../core/hook.ts";
 import { print } from "../system/stdio.ts";
+import { reasonOf } from "../system/unavailable.ts";
 import { VERSION } from "../system/version.ts";
-import type { CliCommand } from "./command.ts";
+import type { CliCommand, Request } from "./command.ts";
 import { CHECK } from "./check.ts";
 import { DOCTOR } from "./doctor.ts";
 import { EXPLAIN } from "./explain.ts";
@@ -26,8 +27,24 @@ const COMMANDS: readonly CliCommand[] = [
 
 /** Runs a command for people, and returns its exit code. */
 export async function runCommand(args: readonly string[], manifest: Manifest): Promise<number> {
-  const entry = COMMANDS.find(({ name }) => name === args[0]);
-  const specs = Object.keys(entry?.flags ?? {}).map((flag) => flag.split(" "));
+  const command = COMMANDS.find(({ name }) => name === args[0]);
+  try {
+    const { operands: [name, ...operands], has, values } = readCommandLine(args, command);
+    if (has("version")) print(`tenter ${VERSION} (Deno ${Deno.version.deno})`);
+    else if (has("help") || name === undefined || name === "help") print(help(manifest, command));
+    else if (!command) throw notACommand([name, ...operands], manifest);
+    else if (operands.length > (command.operands?.most ?? 0)) {
+      throw new Error(`Unexpected argument "${operands.at(-1)}". See tenter --help`);
+    } else return await command.run({ operands, manifest, has, values });
+    return 0;
+  } catch (error) {
+    print(`tenter: ${reasonOf(error)}`, Deno.stderr);
+    return command?.errorCode ?? 1;
+  }
+}
+
+function readCommandLine(args: readonly string[], command?: CliCommand): Omit<Request, "manifest"> {
+  const specs = Object.keys(command?.flags ?? {}).map((flag) => flag.split(" "));
   const valued = specs.filter((spec) => spec.length > 1).map(([name]) => name);
   const switches = specs.filter((spec) => spec.length === 1).map(([name]) => name);
   const flags: Record<string, unknown> = parseArgs([...args], {
@@ -40,26 +57,18 @@ export async function runCommand(args: readonly string[], manifest: Manifest): P
       throw new Error(`Unknown flag ${arg}. See tenter --help`);
     },
   });
-  const [first, ...operands] = flags._ as string[];
-
-  if (flags.version || flags.help || first === undefined || first === "help") {
-    print(flags.version ? `tenter ${VERSION} (Deno ${Deno.version.deno})` : help(manifest, entry));
-    return 0;
-  }
-  if (!entry) {
-    const unknown = [first, ...operands].find((word) => !manifest.hooks.some(({ name }) => name === word));
-    const problem = unknown
-      ? `Unknown subcommand "${unknown}"`
-      : `${first} reads a Claude Code event on stdin`;
-    throw new Error(`${problem}. See tenter --help`);
-  }
-  if (operands.length > (entry.operands?.most ?? 0)) {
-    throw new Error(`Unexpected argument "${operands.at(-1)}". See tenter --help`);
-  }
   const values = (flag: string) => [flags[flag] ?? []].flat().map(String);
   const empty = valued.find((flag) => values(flag).includes(""));
   if (empty) throw new Error(`--${empty} needs a value`);
-  return await entry.run({ operands, manifest, has: (flag) => flags[flag] === true, values });
+  return { operands: flags._ as string[], has: (flag) => flags[flag] === true, values };
+}
+
+function notACommand(words: readonly string[], { hooks }: Manifest): Error {
+  const unknown = words.find((word) => !hooks.some(({ name }) => name === word));
+  const problem = unknown
+    ? `Unknown subcommand "${unknown}"`
+    : `${words[0]} reads a Claude Code event on stdin`;
+  return new Error(`${problem}. See tenter --help`);
 }
 
 function help(manifest: Manifest, only?: CliCommand): string {

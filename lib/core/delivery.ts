@@ -28,7 +28,7 @@ export async function dedupeMaskAndLog(own: readonly Outcome[], delivery: Delive
   const { hook, configs, project, kind } = delivery;
   const mistakes = hook.failure === "silent" ? [] : configs.problems;
   const fresh = [...mistakes.map(({ message }) => configProblem(message)), ...own]
-    .filter((outcome) => !("once" in outcome && outcome.once) || markSaid(outcome.once, delivery));
+    .filter((outcome) => markSaid(outcome, delivery));
   const outcomes = await maskOutcomes(fresh, delivery);
   for (const outcome of outcomes) {
     if (!("rule" in outcome) || !outcome.rule) continue;
@@ -41,9 +41,12 @@ export async function dedupeMaskAndLog(own: readonly Outcome[], delivery: Delive
   return outcomes;
 }
 
-/** Notes that something is being said, and answers whether that is for the first time. */
-function markSaid(what: string, { state, kind }: Delivery): boolean {
-  if (kind !== "stop" && kind !== "subagent-stop") return state.claim(SAID(what), true) !== "taken";
-  // At a stop only the person hears, so Claude is still told at the next chance.
-  return !state.get(SAID(what)) && state.claim(SAID_AT_STOP(what), true) !== "taken";
+/** Notes what is said only once, and answers whether an outcome is still to be said. */
+function markSaid(outcome: Outcome, { state, kind }: Delivery): boolean {
+  const once = "once" in outcome ? outcome.once : undefined;
+  if (!once) return true;
+  // At a stop only the person hears, so what is meant for Claude too is still told at the next chance.
+  const missesClaude = outcome.kind === "unchecked" && (kind === "stop" || kind === "subagent-stop");
+  if (!missesClaude) return state.claim(SAID(once), true) !== "taken";
+  return !state.get(SAID(once)) && state.claim(SAID_AT_STOP(once), true) !== "taken";
 }
