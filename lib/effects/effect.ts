@@ -1,4 +1,6 @@
-import type { Call, Scope } from "../shell/scope.ts";
+import type { Call } from "../shell/scope.ts";
+import type { Runner, Start } from "../shell/shell.ts";
+import type { Revealed } from "./leaks/revealed.ts";
 
 /** Paths are absolute, and may hold the shell's marks for what is unknown. */
 interface OnPath {
@@ -31,6 +33,8 @@ export type Effect =
     readonly text?: string;
     /** The files that the new content is made from. */
     readonly from?: readonly string[];
+    /** The new content comes from the command's own text. */
+    readonly authored?: boolean;
   } & OnPath
   | { readonly kind: "create"; readonly what: "folder" | "repository" | "worktree" } & OnPath
   | { readonly kind: "link"; readonly target: string } & OnPath
@@ -43,8 +47,24 @@ export type Effect =
   | { readonly kind: "stage"; readonly trackedOnly: boolean; readonly ignoredToo: boolean } & InRepository
   /** `drop` takes the paths out of the index; otherwise they go back to what HEAD has. */
   | { readonly kind: "unstage"; readonly drop: boolean } & InRepository
-  | { readonly kind: "commit"; readonly all: boolean; readonly only: boolean; readonly bypass?: string }
-    & InRepository
+  | {
+    readonly kind: "commit";
+    readonly all: boolean;
+    readonly only: boolean;
+    readonly bypass?: string;
+    /** The operation that `--continue` goes on with, by committing the index. */
+    readonly continues?: "rebase" | "merge" | "cherry-pick" | "revert" | "am";
+  } & InRepository
+  /** Keeps these git hooks from running. With `hooksPath`, it sets that folder for good; "" unsets it. */
+  | {
+    readonly kind: "skip-hooks";
+    readonly cwd: string;
+    readonly hooks: readonly string[];
+    readonly how: string;
+    readonly hooksPath?: string;
+  }
+  /** Brings the files of existing commits, as a checkout, pull or merge does. */
+  | { readonly kind: "move-head"; readonly cwd: string }
   | { readonly kind: "stash"; readonly untrackedToo: boolean } & InRepository
   /** With `kept`, the stash stays after it is applied. */
   | { readonly kind: "unstash"; readonly kept?: string } & InRepository
@@ -57,6 +77,8 @@ export type Effect =
     readonly kind: "discard";
     readonly stagedToo: boolean;
     readonly submodules?: boolean;
+    /** A submodule's folder goes altogether, with its untracked and ignored files. */
+    readonly removes?: boolean;
     readonly unlessCommit?: string;
   } & InRepository
   | {
@@ -90,7 +112,13 @@ export type Effect =
     readonly language: "sql" | "mongo" | "redis";
     readonly text: string;
     readonly file?: string;
+    /** The database's name on its server, where the command gives it. */
+    readonly database?: string;
   }
+  /** Prints a secret, or with `to` writes it to that file. */
+  | { readonly kind: "reveal"; readonly revealed: Revealed; readonly to?: string }
+  /** Runs a script that could not be followed to its end. */
+  | { readonly kind: "unread"; readonly reason: string }
   | { readonly kind: "run-download" };
 
 /** An effect on a path. */
@@ -100,16 +128,11 @@ export type EffectOf<Kind extends Effect["kind"]> = Effect & { readonly kind: Ki
 
 /** What a program makes the shell do next. The trace follows these, and rules never see them. */
 export type Control =
-  | { readonly kind: "print"; readonly text: string }
-  /** `shared` is for what runs in the calling shell, and can change its folder and variables. */
-  | { readonly kind: "run"; readonly argv: readonly string[] } & Started
-  | { readonly kind: "script"; readonly text: string } & Started;
-
-interface Started {
-  readonly scope?: Scope;
-  readonly stdin?: string;
-  readonly shared?: boolean;
-}
+  /** With `typed`, the text stands in the command itself. */
+  | { readonly kind: "print"; readonly text: string; readonly typed?: boolean }
+  | { readonly kind: "run"; readonly argv: readonly string[] } & Start
+  | { readonly kind: "script"; readonly text: string } & Start
+  | { readonly kind: "at-exit"; readonly text: string };
 
 /** What the disk will hold by the time a call runs, as far as that is known. */
 export interface Disk {
@@ -118,8 +141,16 @@ export interface Disk {
   written(path: string): string | undefined;
 }
 
+/** What a row needs to follow a script on disk. Where only a command's own text is read, it finds nothing. */
+export interface ScriptAccess extends Pick<Runner, "outputOf"> {
+  /** The text of a script or a list of tasks that is the project's or Claude's. */
+  textOf(path: string): string | undefined;
+  /** What `load` gives, such as a parser. It is undefined at first, and the command is read again once it is there. */
+  loaded<T>(key: string, load: () => Promise<T>): T | undefined;
+}
+
 /** One row of the program table. A row that prints nothing is taken to print unknown text. */
-export type Program = (call: Call, disk: Disk) => (Effect | Control)[];
+export type Program = (call: Call, disk: Disk, scripts: ScriptAccess) => (Effect | Control)[];
 
 /** Rows by the names of their programs, with spaces between the names. */
 export type Programs = Readonly<Record<string, Program>>;

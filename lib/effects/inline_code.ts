@@ -54,7 +54,7 @@ export function readCode(
   const text = (value: Value | undefined) => (typeof value === "string" ? value : UNKNOWN);
   const withoutParentheses = language === "perl" || language === "ruby";
 
-  function read(tokens: readonly string[], depth: number): Value {
+  function read(tokens: readonly string[]): Value {
     let next = 0;
     const take = (token: string) => tokens[next] === token && ++next > 0;
 
@@ -64,9 +64,7 @@ export function readCode(
       const plain = prefix.includes("r")
         ? body
         : body.replace(/\\(.)/gs, (_, letter) => (letter === "n" ? "\n" : letter));
-      const value = holes && depth < 5
-        ? plain.replace(holes, (_, inner) => text(read(tokensOf(inner, language), depth + 1)))
-        : plain;
+      const value = holes ? plain.replace(holes, (_, inner) => text(read(tokensOf(inner, language)))) : plain;
       if (quote !== "`" || language === "javascript") return value;
       return evaluate({ name: "system", args: [value], called: true }) ?? UNKNOWN;
     }
@@ -140,7 +138,7 @@ export function readCode(
           /^(\.|::|->)$/.test(tokens[next]) && /^\w+$/.test(tokens[next + 1] ?? "") &&
           !(language === "perl" && tokens[next] === ".")
         ) {
-          receivers = [value ?? []].flat().slice(0, 50).filter((item) => typeof item === "string");
+          receivers = [value ?? []].flat().filter((item) => typeof item === "string");
           name = `${name}.${tokens[next + 1]}`;
           next += 2;
           value = tokens[next] === "("
@@ -178,5 +176,5 @@ export function readCode(
     while (next < tokens.length) last = statement({ binds: true });
     return last;
   }
-  read(tokensOf(code, language), 0);
+  read(tokensOf(code, language));
 }

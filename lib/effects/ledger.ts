@@ -1,10 +1,13 @@
 // What the earlier parts of a command have done to the disk, so that later parts are read against it.
-import { escaped, expandGlob } from "../shell/globs.ts";
+import { escaped, expandGlob, hasWildcard } from "../shell/globs.ts";
 import { isKnown, UNKNOWN } from "../shell/markers.ts";
 import { lstat, stat } from "../system/files.ts";
 import { glob } from "../system/glob.ts";
-import { absolute, ancestry, below, contains } from "../system/paths.ts";
+import { absolute, ancestry, below } from "../system/paths.ts";
 import type { Disk, Effect, OnFile } from "./effect.ts";
+
+/** Forgetting a source only makes an edit look like a replacement, which is judged more strictly. */
+const MAX_SOURCES = 100;
 
 export interface Ledger extends Disk {
   /** Notes an effect, and returns it as it stands after what came before. */
@@ -19,6 +22,9 @@ export function createLedger(): Ledger {
   const repositories = new Set<string>();
   const deleted = new Set<string>();
   const movedFrom = new Map<string, string>();
+  const movedAway = new Set<string>();
+  /** For each path, the places at or below it that something was moved to. */
+  const movedBelow = new Map<string, Set<string>>();
   const links = new Map<string, string>();
 
   const isGone = (path: string) => deleted.size > 0 && ancestry(path).some((folder) => deleted.has(folder));
@@ -47,6 +53,10 @@ export function createLedger(): Ledger {
       const moved = effect.kind === "drop-worktree" ? movedHere(absolute(effect.cwd, effect.name)) : [];
       return [{ ...effect, fresh }, ...moved];
     }
+    // A database file that the command itself made holds nothing to lose.
+    if (effect.kind === "query" && effect.file && isFresh(effect.file) && !movedFrom.has(effect.file)) {
+      return links.has(effect.file) ? [effect] : [];
+    }
     if (!("path" in effect)) return [effect];
     const onLink = effect.kind === "link" || effect.kind === "move" ||
       (effect.kind === "delete" && !effect.through);
@@ -70,6 +80,10 @@ export function createLedger(): Ledger {
       case "move": {
         const overwritten = movedHere(effect.to);
         movedFrom.set(effect.to, movedFrom.get(path) ?? path);
+        movedAway.add(path);
+        for (const folder of ancestry(effect.to)) {
+          movedBelow.set(folder, (movedBelow.get(folder) ?? new Set<string>()).add(effect.to));
+        }
         return [effect, ...overwritten, ...effect.to === "/dev/null" ? movedHere(effect.to) : []];
       }
       case "delete":
@@ -83,11 +97,11 @@ export function createLedger(): Ledger {
           : "";
         files.set(path, {
           text: effect.text === undefined ? undefined : old + effect.text,
-          from: from.slice(0, 100),
+          from: [...new Set(from)].slice(0, MAX_SOURCES),
         });
         make(path, "file");
         // `sed … file > tmp && mv tmp file` edits the file, and a file that was moved away leaves nothing to lose.
-        const keeps = from.includes(path) || [...movedFrom.values()].includes(path);
+        const keeps = from.includes(path) || movedAway.has(path);
         if (effect.how === "replace" && keeps) return [{ ...effect, how: "edit" }];
       }
     }
@@ -97,13 +111,14 @@ export function createLedger(): Ledger {
   /** Destroying what was just moved destroys what it was before. A glob there had nothing to match yet. */
   function movedHere(path: string): OnFile[] {
     if (movedFrom.size === 0) return [];
-    const matches = glob(path);
-    const sources = [...movedFrom].flatMap(([to, from]) => {
-      if (contains(path, to) || matches(to)) return [from];
-      return contains(to, path)
-        ? expandGlob(`${escaped(from)}/${below(to, path)}`, { cwd: "/", hidden: false }) ?? [from]
-        : [];
+    const matched = hasWildcard(path) ? [...movedFrom.keys()].filter(glob(path)) : [];
+    const whole = [...movedBelow.get(path) ?? [], ...matched].map((to) => movedFrom.get(to)!);
+    const parts = ancestry(path).slice(1).flatMap((to) => {
+      const from = movedFrom.get(to);
+      if (from === undefined) return [];
+      return expandGlob(`${escaped(from)}/${below(to, path)}`, { cwd: "/", hidden: false }) ?? [from];
     });
+    const sources = [...whole, ...parts];
     return sources.filter(lstat).map((path) => ({ kind: "delete", path, recursive: true }));
   }
 

@@ -2,9 +2,10 @@
 // only when something destructive is done to it.
 import { basename } from "@std/path/posix";
 import { secretsMatching } from "../secrets/files.ts";
+import { listFolder } from "../shell/globs.ts";
 import { SELECTED, UNKNOWN } from "../shell/markers.ts";
 import { checkTime } from "../system/deadline.ts";
-import { entriesOf, lstat } from "../system/files.ts";
+import { lstat } from "../system/files.ts";
 import { glob } from "../system/glob.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute } from "../system/paths.ts";
@@ -144,7 +145,7 @@ function compile(tests: readonly string[]): Test {
   return either();
 }
 
-/** The paths that a selection may match; undefined if there are too many to look at. */
+/** The paths that a selection may match; undefined if there are too many to look at, or a folder cannot be listed. */
 const matchesOf = memoized((word: string): string[] | undefined => {
   const { selection: { typed, root, tests }, suffix } = selectionIn(word)!;
   const test = compile(tests);
@@ -160,7 +161,9 @@ const matchesOf = memoized((word: string): string[] | undefined => {
     // What is inside a cache is as expendable as the cache, and of .git the top shows enough.
     const skipped = level > 0 && (isCache(basename(path)) || /\/\.git\/[^/]+$/.test(path));
     if (!seen.entry.isDirectory || visit.pruned || level >= max || skipped) continue;
-    for (const entry of entriesOf(path)) {
+    const entries = listFolder(path);
+    if (!entries) return undefined;
+    for (const entry of entries) {
       checkTime();
       const shown = `${seen.shown.replace(/\/$/, "")}/${entry.name}`;
       if (pending.push({ path: absolute(path, entry.name), shown, entry, level: level + 1 }) > MAX_ENTRIES) {

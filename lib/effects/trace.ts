@@ -1,15 +1,13 @@
 // A command line as a list of calls and their effects, with a picture of the disk as the command changes it.
-import type { Flow } from "../shell/builtins.ts";
-import { DOWNLOADED, isKnown, REMOTE, UNKNOWN } from "../shell/markers.ts";
+import type { Flow } from "../shell/flow.ts";
+import type { Original } from "../shell/frame.ts";
+import { DOWNLOADED, isKnown, REMOTE, TOO_MANY, UNKNOWN } from "../shell/markers.ts";
 import { type Call, hostPath } from "../shell/scope.ts";
 import { readShell, type Runner } from "../shell/shell.ts";
-import { memoized } from "../system/memoized.ts";
-import { words } from "../system/text.ts";
 import { Unavailable } from "../system/unavailable.ts";
-import type { Effect, Programs, Step } from "./effect.ts";
+import type { Control, Effect, Program, ScriptAccess, Step } from "./effect.ts";
 import { createLedger } from "./ledger.ts";
-import { isDryRunOrHelp } from "../shell/options.ts";
-import { unlisted } from "./programs/wrappers.ts";
+import { createSecretFollower } from "./leaks/follow.ts";
 
 const MAX_COMMAND_MB = 16;
 
@@ -19,50 +17,71 @@ export interface ShellText {
   readonly cwd: string;
 }
 
-/** The calls that shell text may make, in order, with the effects that `tables` know of. */
-export function trace({ text, cwd }: ShellText, tables: readonly Programs[]): Step[] {
+const CONTROLS: readonly string[] = ["print", "run", "script", "at-exit"] satisfies Control["kind"][];
+
+export function isControl(result: Effect | Control): result is Control {
+  return CONTROLS.includes(result.kind);
+}
+
+/** The calls that shell text may make, in order, with the effects that `program` gives each. */
+export function trace(
+  { text, cwd, original }: ShellText & { readonly original?: Original },
+  { program, scripts }: { program: Program; scripts: Omit<ScriptAccess, "outputOf"> },
+): Step[] {
   if (text.length > MAX_COMMAND_MB << 20) {
     throw new Unavailable(`The command is over the limit of ${MAX_COMMAND_MB} MB`);
   }
-  const rows = tables.flatMap((table) => Object.entries(table));
-  const rowFor = memoized((program: string) =>
-    rows.find(([names]) => names.includes(program) && words(names).includes(program))?.[1]
-  );
   const steps: Step[] = [];
   const ledger = createLedger();
+  const followSecrets = createSecretFollower();
 
   function execute(call: Call, runner: Runner): Flow | undefined {
     const effects: Effect[] = [];
     steps.push({ call, effects });
-    const ownScript = call.file.includes("/") &&
-      ledger.written(hostPath(call.scope, call.file)) !== undefined;
-    const results = ((!ownScript && rowFor(call.program)) || unlisted)(call, ledger);
-    // Flags after an interpreter's code are the code's own.
-    const rehearsal = results.length > 0 && !call.args.some((arg) => /^-[ce]$/.test(arg)) &&
-      isDryRunOrHelp(call.args);
+    const results = followSecrets(
+      call,
+      program(call, ledger, { ...scripts, outputOf: runner.outputOf }),
+      ledger,
+    );
+    assertFollowed(call, results);
     let flow: Flow | undefined;
-    let printed = false;
     for (const result of results) {
-      if (result.kind === "print") runner.print(result.text);
-      else if (result.kind === "run" || result.kind === "script") {
-        const options = { scope: result.scope ?? call.scope, stdin: result.stdin };
-        if (result.kind === "run" && result.argv.length === 0) continue;
-        const ended = result.kind === "run"
-          ? runner.command(result.argv, options)
-          : runner.script(result.text, options);
+      if (!isControl(result)) { for (const effect of ledger.record(result)) effects.push(effect); }
+      else if (result.kind === "print") runner.print(result.text, result);
+      else if (result.kind === "at-exit") runner.atExit(result.text);
+      else {
+        const ended = start(result, { call, runner });
         if (result.shared) flow = ended;
-      } else {
-        for (const effect of rehearsal ? [] : ledger.record(result)) effects.push(effect);
-        continue;
       }
-      printed = true;
     }
-    if (!printed) runner.print(`${call.stdin.includes(DOWNLOADED) ? DOWNLOADED : UNKNOWN}\n`);
+    if (!results.some(isControl)) {
+      const carried = [DOWNLOADED, TOO_MANY].find((mark) => call.stdin.includes(mark));
+      runner.print(`${carried ?? UNKNOWN}\n`);
+    }
     return flow;
+  }
+
+  function start(
+    control: Control & { kind: "run" | "script" },
+    { call, runner }: { call: Call; runner: Runner },
+  ): Flow | undefined {
+    try {
+      if (control.kind === "script") return runner.script(control.text, control);
+      return control.argv.length > 0 ? runner.command(control.argv, control) : undefined;
+    } catch (error) {
+      // Whether that matters for a script on disk depends on whose text it is, so it is left to the guard.
+      const { source } = control;
+      if (!source || !(error instanceof Unavailable) || error.fault === "timeout") throw error;
+      steps.push({
+        call: { ...call, parent: call, source },
+        effects: [{ kind: "unread", reason: error.message }],
+      });
+    }
   }
 
   readShell(text, {
     cwd,
+    original,
     machine: {
       execute,
       asFile: ledger.asFile,
@@ -73,4 +92,16 @@ export function trace({ text, cwd }: ShellText, tables: readonly Programs[]): St
     },
   });
   return steps;
+}
+
+/** Throws if a call does something with values that were too many to follow, or is itself one of them. */
+function assertFollowed(
+  { file, args, scope, stdin, writers }: Call,
+  results: readonly (Effect | Control)[],
+): void {
+  const acts = results.some((result) => !isControl(result));
+  const words = acts ? [file, scope.cwd, ...args, ...writers ? [] : [stdin]] : [file];
+  if (words.some((word) => word.includes(TOO_MANY))) {
+    throw new Unavailable("It acts on more files or values than the limit for following each of them");
+  }
 }

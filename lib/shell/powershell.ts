@@ -1,5 +1,12 @@
 // Rewrites the everyday part of PowerShell and cmd as bash, so that one reader and one set of rules serve both.
 import { quoted, words } from "../system/text.ts";
+import type { Original } from "./frame.ts";
+
+/** Bash, and the way back to what was typed. */
+export interface Translation {
+  readonly text: string;
+  readonly original: Original;
+}
 
 const ALIASES = new Map(
   Object.entries({
@@ -41,11 +48,15 @@ const TOKEN =
 const PRINT = String.raw`printf '%s\n' `;
 
 /** Bash that makes the same calls as a PowerShell command. A value is text with one item on each line. */
-export function asBash(command: string): string {
+export function asBash(command: string): Translation {
   const loops = command.replace(/\bforeach *\( *\$(\w+) +in +(.*?)\)\s*\{/gi, "$2 | each:$1 {")
     .replace(/\| *(foreach-object|foreach|%) *\{/gi, "| each:_ {");
   let bash = "";
-  let [atStart, previous, assigning] = [true, "", 0];
+  let atStart = true;
+  let previous = "";
+  let assigning = 0;
+  /** Where each token was typed, and where its translation starts. */
+  const places: { from: number; to: number; translated: number }[] = [];
   const blocks: string[] = [];
   const emit = (text: string, { starts = false } = {}) => {
     bash += text;
@@ -55,7 +66,8 @@ export function asBash(command: string): string {
     if (!atStart) emit(`${')"'.repeat(assigning)}\n`, { starts: true });
     assigning = 0;
   };
-  for (const [token] of loops.matchAll(TOKEN)) {
+  for (const { 0: token, index } of loops.matchAll(TOKEN)) {
+    places.push({ from: index, to: index + token.length, translated: bash.length });
     if (/^(<?#|`\r?\n|[ \t\r,])/.test(token)) bash += " ";
     else if (/^(&&|\|\|?)$/.test(token)) emit(atStart ? "" : ` ${token} `, { starts: true });
     else if (token.startsWith("each:")) emit(`while read -r ${nameOf(token)}; do :`);
@@ -77,11 +89,23 @@ export function asBash(command: string): string {
     if (token.trim()) previous = token;
   }
   endStatement();
-  return bash;
+  const tokenAt = (offset: number) => {
+    let low = 0;
+    for (let high = places.length; high - low > 1;) {
+      const middle = (low + high) >> 1;
+      if (places[middle].translated <= offset) low = middle;
+      else high = middle;
+    }
+    return places[low];
+  };
+  return {
+    text: bash,
+    original: ({ pos, end }) => loops.slice(tokenAt(pos).from, tokenAt(end - 1).to).trim(),
+  };
 }
 
 /** The same for a cmd command. */
-export function cmdAsBash(command: string): string {
+export function cmdAsBash(command: string): Translation {
   return asBash(command.replace(/%(\w+)%/g, "${env:$1}").replace(/\b(cd|chdir) +\/d\b/gi, "cd"));
 }
 

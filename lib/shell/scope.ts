@@ -12,10 +12,28 @@ export interface Elsewhere {
 /** Another machine, whose files cannot be looked at. */
 export const OTHER_MACHINE: Elsewhere = { disk: REMOTE, mounts: [] };
 
-interface Binding {
+/** Any number will do for `$$` and its kin: it only has to make a name that nothing has yet. */
+export const ANY_NUMBER = "48151";
+
+/** The variables that a shell sets for itself, whose values Tenter does not work out. */
+const SHELLS_OWN = /^(_|OSTYPE|MACHTYPE|HOSTTYPE|HOSTNAME|IFS|LINENO|FUNCNAME|PIPESTATUS|BASH|BASH_\w+)$/;
+
+/** A variable's values, in a list that goes from the newest assignment to the oldest. */
+export interface Binding {
   readonly name: string;
   readonly values: readonly string[];
+  /** The values that it may have, where several states were joined. */
+  readonly choices?: readonly (readonly string[])[];
   readonly older?: Binding;
+  /** The length of the list from here on. */
+  readonly count: number;
+}
+
+/** The file that a followed command stands in. */
+export interface ScriptSource {
+  readonly file: string;
+  /** The recipe or entry, as it is written there; absent where the whole file is the script. */
+  readonly part?: string;
 }
 
 /** One state that the shell may be in. It never changes: each branch of a command makes its own. */
@@ -28,6 +46,9 @@ export interface Scope {
   /** The last file that was sourced. */
   readonly sourced?: string;
   readonly exitsOnError?: boolean;
+  readonly exitsOnUnset?: boolean;
+  /** Some variable may have `choices`. */
+  readonly hasChoices?: boolean;
 }
 
 /** One command with its words expanded. A redirect is a call of the program `<`, `>` or `>>`. */
@@ -38,6 +59,12 @@ export interface Call {
   readonly file: string;
   readonly args: readonly string[];
   readonly stdin: string;
+  /** All of stdin stands in the command itself, as a heredoc or the arguments of `echo` do. */
+  readonly stdinIsTyped: boolean;
+  /** What it prints becomes the command's output: it is not piped, captured or sent to a file. */
+  readonly shown: boolean;
+  /** Absent for a call that was typed. */
+  readonly source?: ScriptSource;
   readonly scope: Scope;
   /** The command as it was typed. */
   readonly text: string;
@@ -66,14 +93,34 @@ export function programName(file: string): string {
 
 /** A scope in which a variable has these values: one, several for an array, none when unset. */
 export function bound(scope: Scope, name: string, values: readonly string[]): Scope {
-  return { ...scope, bindings: { name, values, older: scope.bindings } };
+  return withBinding(scope, { name, values });
+}
+
+export function withBinding(scope: Scope, binding: Pick<Binding, "name" | "values" | "choices">): Scope {
+  const older = scope.bindings?.name === binding.name ? scope.bindings.older : scope.bindings;
+  return { ...scope, bindings: { ...binding, older, count: (older?.count ?? 0) + 1 } };
+}
+
+export function bindingOf(scope: Scope, name: string): Binding | undefined {
+  for (let binding = scope.bindings; binding; binding = binding.older) {
+    if (binding.name === name) return binding;
+  }
 }
 
 /** The values that the command itself gave a variable. */
 export function assigned(scope: Scope, name: string): readonly string[] | undefined {
+  return bindingOf(scope, name)?.values;
+}
+
+/** Every variable that the command itself has set. */
+export function assignedIn(scope: Scope): Record<string, string> {
+  const variables: Record<string, string> = {};
   for (let binding = scope.bindings; binding; binding = binding.older) {
-    if (binding.name === name) return binding.values;
+    if (/^(?!OLDPWD$|DIRSTACK$)[A-Za-z_]\w*$/.test(binding.name)) {
+      variables[binding.name] ??= binding.values.join(" ");
+    }
   }
+  return variables;
 }
 
 /** A variable's values, from the command or else the environment. Positional parameters are the variable `@`. */
@@ -83,14 +130,15 @@ export function valuesOf(scope: Scope, name: string): readonly string[] {
   if (name === "PWD") return [scope.cwd];
   const own = assigned(scope, name);
   if (own || name === "@") return own ?? [];
-  // Any number will do for these: it only has to make a name that nothing has yet.
-  if (/^([$!?#]|S?RANDOM|PPID|BASHPID|E?UID|SECONDS)$/.test(name)) return ["48151"];
+  const given = name === "#" ? assigned(scope, "@") : undefined;
+  if (given?.every(isKnown)) return [`${given.length}`];
+  if (/^([$!?#]|S?RANDOM|PPID|BASHPID|E?UID|SECONDS)$/.test(name)) return [ANY_NUMBER];
   if (name === "0") return ["bash"];
   if (name === "HOME") return [scope.elsewhere ? "/~" : homeFolder()];
   const inherited = /^\w+$/.test(name) && !scope.elsewhere ? Deno.env.get(name) : undefined;
   if (inherited !== undefined) return [inherited];
   if (name === "USER") return [basename(valuesOf(scope, "HOME")[0])];
-  return scope.opaque || scope.elsewhere || name === "_" ? [UNKNOWN] : [];
+  return scope.opaque || scope.elsewhere || SHELLS_OWN.test(name) ? [UNKNOWN] : [];
 }
 
 /** The absolute path that a word names, as the shell that runs it sees it. */

@@ -1,27 +1,46 @@
 // Follows a script's control flow without running anything, through every state that the shell may be in.
-import { parse, type ParsedScript, type PipelineNode, type Statement } from "unbash";
-import type { AndOr, CaseItem, CompoundList, For, If, Pipeline, Select, While } from "unbash";
-import { Unavailable } from "../system/unavailable.ts";
-import { eitherWay, type Flow, succeeding } from "./builtins.ts";
+import { forEachChild, parse } from "unbash";
+import type { AndOr, Case, CaseItem, CompoundList, If, Pipeline, Statement, SyntaxNode } from "unbash";
+import { glob } from "../system/glob.ts";
+import { withUnknown } from "./builtins.ts";
 import { expansionIn, walkCommand, withRedirects } from "./command.ts";
-import type { Frame } from "./frame.ts";
-import { UNKNOWN } from "./markers.ts";
-import { bound, type Scope } from "./scope.ts";
-import { fieldsOf, visit, wordText } from "./words.ts";
-
-const MAX_NESTING = 200;
-const MAX_STATES = 16;
-
-export type Node = ParsedScript | CompoundList | Statement | AndOr | PipelineNode;
+import { expressionHolds, isSettled } from "./conditions.ts";
+import {
+  choose,
+  distinct,
+  eitherWay,
+  type Flow,
+  merged,
+  negated,
+  statesOf,
+  succeeding,
+  tested,
+} from "./flow.ts";
+import {
+  deeper,
+  emptyStream,
+  type Frame,
+  inOwnProcess,
+  type ShellNode,
+  skipsDeadBranches,
+  tooDeep,
+} from "./frame.ts";
+import { forLoop, whileLoop } from "./loops.ts";
+import type { Scope } from "./scope.ts";
+import { patternOf, visit, wordText } from "./words.ts";
 
 /** Follows shell text. What does not parse is passed over, since bash runs the lines before an error. */
 export function walkScript(text: string, scope: Scope, frame: Frame): Flow {
   return walk(parse(text), scope, frame);
 }
 
-/** Follows one node from one state. */
-export function walk(node: Node, scope: Scope, frame: Frame): Flow {
-  const inner = (child: Node) => walk(child, scope, deeper(frame));
+/** Follows one node from one state, once for each value that the variables in its words may have. */
+export function walk(node: ShellNode, scope: Scope, frame: Frame): Flow {
+  if (!scope.hasChoices) return walkNode(node, scope, frame);
+  return merged(choose(scope, variablesIn(node)).map((scope) => walkNode(node, scope, frame)));
+}
+
+function walkNode(node: ShellNode, scope: Scope, frame: Frame): Flow {
   switch (node.type) {
     case "Script":
       if (node.errors?.some(({ message }) => message.includes("nesting depth"))) throw tooDeep();
@@ -45,13 +64,13 @@ export function walk(node: Node, scope: Scope, frame: Frame): Flow {
         (frame) => walk(node.command, scope, frame),
       );
     case "BraceGroup":
-      return inner(node.body);
+      return walk(node.body, scope, deeper(frame));
     case "Subshell":
     case "Coproc":
-      inner(node.body);
+      inOwnProcess(deeper(frame), (frame) => walk(node.body, scope, frame));
       return eitherWay(scope);
     case "Function":
-      frame.shell.functions.set(node.name.value, node.body);
+      frame.process.functions.set(node.name.value, { body: node.body, source: frame.source });
       return succeeding(scope);
     case "If":
       return conditional([node, ...node.elif], scope, { frame: deeper(frame), otherwise: node.else });
@@ -63,67 +82,53 @@ export function walk(node: Node, scope: Scope, frame: Frame): Flow {
     case "ArithmeticFor":
       walk(node.body, { ...scope, opaque: true }, deeper(frame));
       return succeeding(scope);
-    case "Case": {
-      visit(node.word, expansionIn(scope, frame));
-      const ends = node.items.flatMap((item: CaseItem) => statesOf(inner(item.body)));
-      return succeeding(...distinct([...ends, scope]));
-    }
+    case "Case":
+      return caseOf(node, scope, deeper(frame));
     case "TestCommand": {
-      const { expression } = node;
-      const test = expression.type === "TestNot" ? expression.operand : expression;
-      if (test.type !== "TestUnary") break;
-      const args = [
-        ...test === expression ? [] : ["!"],
-        test.operator,
-        wordText(test.operand, expansionIn(scope, frame)),
-      ];
-      return frame.shell.call(["test", ...args], { scope, frame, text: "[[ … ]]" });
+      const holds = expressionHolds(node.expression, {
+        expansion: expansionIn(scope, frame),
+        kindAt: (word) => frame.shell.look(scope, word),
+        compares: skipsDeadBranches(frame),
+      });
+      return tested(scope, holds);
     }
+    case "ArithmeticCommand":
+      visit(node, expansionIn(scope, frame));
+      return eitherWay(withUnknown(scope, node.body));
   }
-  visit(node, expansionIn(scope, frame));
-  return eitherWay(scope);
 }
 
-function tooDeep(): Unavailable {
-  return new Unavailable(`The command is nested deeper than the limit of ${MAX_NESTING} levels`);
-}
-
-/** A frame one level further in. */
-export function deeper(frame: Frame): Frame {
-  if (frame.depth >= MAX_NESTING) throw tooDeep();
-  return { ...frame, depth: frame.depth + 1 };
-}
-
-function distinct(scopes: readonly Scope[]): Scope[] {
-  const all = scopes.length > 1 ? [...new Set(scopes)] : [...scopes];
-  // The first are the likeliest, and the last is the one in which every `cd` failed.
-  return all.length > MAX_STATES ? [...all.slice(0, MAX_STATES - 1), all.at(-1)!] : all;
-}
-
-function statesOf({ ok, failed }: Flow): Scope[] {
-  return distinct([...ok, ...failed]);
-}
-
-function merged(flows: readonly Flow[]): Flow {
-  if (flows.length === 1) return flows[0];
-  const [ok, failed] = [flows.flatMap((flow) => flow.ok), flows.flatMap((flow) => flow.failed)];
-  return {
-    ok: distinct(ok),
-    failed: distinct(failed),
-    certain: flows.length > 0 && flows.every(({ certain }) => certain),
+/** The variables that a node expands itself, leaving out those in the commands that it holds. */
+function variablesIn(node: ShellNode): Set<string> {
+  const names = new Set<string>();
+  const add = (name: string) => names.add(/^([1-9]\d*|[*#])$/.test(name) ? "@" : name);
+  const collect = (inner: SyntaxNode) => {
+    if (inner.type === "CompoundList") return;
+    if (inner.type === "SimpleExpansion") add(inner.text.slice(1));
+    if (inner.type === "ParameterExpansion") add(inner.parameter);
+    if (inner.type === "Assignment" && (inner.append || inner.index)) add(inner.name);
+    forEachChild(inner, collect);
   };
+  if (/^(Command|Redirected|For|Select|Case|TestCommand)$/.test(node.type)) collect(node);
+  // These read a variable without naming it.
+  const program = node.type === "Command" ? node.name?.value : undefined;
+  if (program === "shift" || program === "getopts") names.add("@");
+  if (program === "popd" || program === "pushd") names.add("DIRSTACK");
+  if (node.type === "Command" && program === "cd" && node.args[0]?.text === "-") names.add("OLDPWD");
+  return names;
 }
 
-/** Follows what runs only after one kind of ending. A branch that is merely unlikely is followed too, unheard. */
+/** Follows what runs only after one kind of ending. A branch that is merely unlikely is followed too, and what it prints is dropped. */
 function branch(
-  node: Node,
+  node: ShellNode,
   { after, side, frame }: { after: Flow; side: "ok" | "failed"; frame: Frame },
 ): Flow {
   if (after[side].length > 0 || after.certain) {
     return merged(after[side].map((scope) => walk(node, scope, frame)));
   }
-  for (const scope of after.ok.length + after.failed.length > 0 ? statesOf(after) : [frame.lastScope!]) {
-    walk(node, scope, { ...frame, stdout: [] });
+  const states = statesOf(after);
+  for (const scope of states.length > 0 || skipsDeadBranches(frame) ? states : [frame.lastScope!]) {
+    walk(node, scope, { ...frame, stdout: emptyStream() });
   }
   return succeeding();
 }
@@ -135,8 +140,9 @@ function sequence(statements: readonly Statement[], scope: Scope, frame: Frame):
     flow = merged(scopes.map((scope) => walk(statement, scope, frame)));
     const stops = (failed: Scope) => failed.exitsOnError && statement.command.type !== "AndOr";
     const next = distinct([...flow.ok, ...flow.failed.filter((failed) => !stops(failed))]);
-    // Lines after an `exit` are still read, in case it is not the exit that it seems.
+    // In a typed command, lines after an `exit` are still read, in case it is not the exit that it seems.
     if (next.length > 0) scopes = next;
+    else if (skipsDeadBranches(frame) && flow.failed.length === 0) break;
   }
   return flow;
 }
@@ -158,15 +164,22 @@ function andOr({ commands, operators }: AndOr, scope: Scope, frame: Frame): Flow
 function pipeline({ commands, prefixes }: Pipeline, scope: Scope, frame: Frame): Flow {
   if (commands.length === 1) {
     const flow = walk(commands[0], scope, frame);
-    const negated = prefixes.filter(({ type }) => type === "Negation").length % 2 === 1;
-    return negated ? { ...flow, ok: flow.failed, failed: flow.ok } : flow;
+    return prefixes.filter(({ type }) => type === "Negation").length % 2 === 1 ? negated(flow) : flow;
   }
   const pipeStart = frame.shell.calls.length;
   let { stdin } = frame;
   for (const [index, command] of commands.entries()) {
-    const stdout = index === commands.length - 1 ? frame.stdout : [];
-    walk(command, scope, { ...frame, stdin, stdout, concurrent: true, pipeStart });
-    if (stdout !== frame.stdout) stdin = stdout.join("");
+    const isLast = index === commands.length - 1;
+    const stdout = isLast ? frame.stdout : emptyStream();
+    walk(command, scope, {
+      ...frame,
+      stdin,
+      stdout,
+      shown: isLast && frame.shown,
+      concurrent: true,
+      pipeStart,
+    });
+    stdin = stdout;
   }
   return eitherWay(scope);
 }
@@ -188,36 +201,17 @@ function conditional(
   return { ...merged(ends), certain: false };
 }
 
-/** Runs a loop's body for each value, or once for an unknown one when there are too many to follow. */
-function repeat(
-  values: readonly string[],
-  { scope, frame, body }: { scope: Scope; frame: Frame; body: (value: string, scope: Scope) => Flow },
-): Flow {
-  const affordable = values.length <= frame.shell.roundsLeft;
-  if (affordable) frame.shell.roundsLeft -= values.length;
-  let scopes = [scope];
-  for (const value of affordable ? values : [UNKNOWN]) {
-    const next = statesOf(merged(scopes.map((scope) => body(value, scope))));
-    // One state for each folder, or a loop's variable would multiply them.
-    if (next.length > 0) scopes = [...new Map(next.map((scope) => [scope.cwd, scope])).values()];
-  }
-  return succeeding(...scopes);
-}
-
-function forLoop(node: For | Select, scope: Scope, frame: Frame): Flow {
+function caseOf({ word, items }: Case, scope: Scope, frame: Frame): Flow {
   const expansion = expansionIn(scope, frame);
-  const values = node.wordlist?.flatMap((word) => fieldsOf(word, expansion)) ?? [UNKNOWN];
-  const inner = { ...frame, globbed: new Map([...frame.globbed ?? [], ...expansion.globbed]) };
-  const body = (value: string, scope: Scope) =>
-    walk(node.body, bound(scope, node.name.value, [value]), inner);
-  return repeat(values, { scope, frame, body });
-}
-
-function whileLoop({ clause, body }: While, scope: Scope, frame: Frame): Flow {
-  const round = (stdin: string, scope: Scope) => {
-    const states = statesOf(walk(clause, scope, { ...frame, stdin }));
-    return merged((states.length > 0 ? states : [scope]).map((scope) => walk(body, scope, frame)));
-  };
-  const lines = frame.stdin.split("\n").filter(Boolean);
-  return repeat(lines.length > 0 ? lines : [UNKNOWN], { scope, frame, body: round });
+  const subject = wordText(word, expansion);
+  const patterns = items.map((item) => item.pattern.map((word) => patternOf(word, expansion)));
+  const endsOf = (item: CaseItem) => statesOf(walk(item.body, scope, frame));
+  const fallsThrough = items.some(({ terminator }) => terminator?.endsWith("&"));
+  if (!skipsDeadBranches(frame) || fallsThrough || !isSettled(subject + patterns.join())) {
+    return succeeding(...distinct([...items.flatMap(endsOf), scope]));
+  }
+  const chosen = patterns.findIndex((choices) =>
+    choices.some((pattern) => glob(pattern, { acrossFolders: true })(subject))
+  );
+  return chosen < 0 ? succeeding(scope) : succeeding(...endsOf(items[chosen]));
 }

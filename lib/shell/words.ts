@@ -3,11 +3,12 @@ import { type Command, forEachChild, type ParameterExpansionPart, parse, type Pa
 import type { SyntaxNode, Word, WordPart } from "unbash";
 import { glob } from "../system/glob.ts";
 import { parentOf } from "../system/paths.ts";
-import { escaped, expandGlob, hasWildcard } from "./globs.ts";
-import { isKnown, UNKNOWN } from "./markers.ts";
+import { escaped, hasWildcard, matchesOnDisk } from "./globs.ts";
+import { isKnown, TOO_MANY, UNKNOWN } from "./markers.ts";
 import { assigned, type Scope, valuesOf } from "./scope.ts";
 
-const MAX_BRACE_WORDS = 500;
+const MAX_BRACE_WORDS = 10_000;
+const MAX_PATH_LENGTH = 4096;
 const MAX_TEXT = 1 << 24;
 
 /** What expanding a word needs, and what it notes on the way. */
@@ -18,6 +19,10 @@ export interface Expansion {
   /** The name of a file that holds a text, for `<(…)`. */
   readonly asFile: (text: string) => string;
   readonly globbed: Map<string, string>;
+  /** The script file that the word stands in. */
+  readonly file?: string;
+  /** What `${NAME:=value}` has assigned. */
+  readonly defaults: Map<string, string>;
   /** Set when `${NAME:?}` ends the shell before the command runs. */
   aborted?: boolean;
 }
@@ -59,6 +64,13 @@ export function wordText(word: Word, expansion: Expansion): string {
   return joined(piecesOf(word, expansion));
 }
 
+/** A word as a glob, with what is quoted in it escaped. */
+export function patternOf(word: Word, expansion: Expansion): string {
+  const pieces = piecesOf(word, expansion);
+  if (!word.parts) return word.text;
+  return pieces.map(({ text, as }) => (as === "quoted" ? escaped(text) : text)).join("");
+}
+
 /** The text of parts that are all quoted, as in a heredoc. */
 export function quotedText(parts: readonly WordPart[], expansion: Expansion): string {
   return joined(parts.flatMap((part) => piecesOfPart(part, { expansion, quoted: true })));
@@ -72,19 +84,19 @@ export function visit(node: SyntaxNode, expansion: Expansion): void {
 
 function joined(pieces: readonly Piece[]): string {
   const size = pieces.reduce((sum, { text }) => sum + text.length, 0);
-  return size > MAX_TEXT ? UNKNOWN : pieces.map(({ text }) => text).join("");
+  return size > MAX_TEXT ? TOO_MANY : pieces.map(({ text }) => text).join("");
 }
 
 function matchesOf(
   { text, pattern }: { text: string; pattern: string },
   { scope, globbed }: Expansion,
 ): string[] {
-  if (text.length > 4096 || !hasWildcard(pattern)) return [text];
+  if (text.length > MAX_PATH_LENGTH) return [/[*?]/.test(pattern) ? text + TOO_MANY : text];
+  if (!hasWildcard(pattern)) return [text];
   const unseen = text.replace(/[*?[].*/s, UNKNOWN);
   if (scope.elsewhere) return [scope.elsewhere.mounts.length > 0 ? unseen : text];
   if (!isKnown(text) || (text[0] !== "/" && !isKnown(scope.cwd))) return [text.replaceAll("*", UNKNOWN)];
-  const matches = expandGlob(pattern, { cwd: scope.cwd, hidden: Boolean(assigned(scope, "dotglob")) }) ??
-    [unseen];
+  const matches = matchesOnDisk(pattern, { cwd: scope.cwd, hidden: Boolean(assigned(scope, "dotglob")) });
   const fields = matches.length > 0 ? matches : [text];
   for (const field of fields) globbed.set(field, pattern);
   return fields;
@@ -95,7 +107,7 @@ function withBraces(word: Word, budget: { left: number }): Word[] {
   if (index < 0) return [word];
   const texts = word.parts!.map(({ text }) => text);
   let choices = alternativesOf(texts[index].slice(1, -1));
-  if ((budget.left -= choices.length) < 0) choices = [UNKNOWN];
+  if ((budget.left -= choices.length) < 0) choices = [TOO_MANY];
   return choices.flatMap((choice) => {
     const [again] = (parse(`: ${texts.with(index, choice).join("")}`).commands[0].command as Command).args ??
       [];
@@ -103,14 +115,23 @@ function withBraces(word: Word, budget: { left: number }): Word[] {
   });
 }
 
+/** The words of `{1..9}`, `{01..20..2}` or `{a..f}`. */
+function rangeOf(body: string): string[] | undefined {
+  const [, first, last, by = "1"] = /^(-?\d+|[a-z])\.\.(-?\d+|[a-z])(?:\.\.-?([1-9]\d*))?$/i.exec(body) ?? [];
+  if (!first) return undefined;
+  const isLetters = !/\d/.test(first);
+  const [from, to] = [first, last].map((end) => (isLetters ? end.charCodeAt(0) : Number(end)));
+  const step = from <= to ? Number(by) : -by;
+  const length = Math.floor((to - from) / step) + 1;
+  if (length > MAX_BRACE_WORDS) return [TOO_MANY];
+  const width = /(^|\.)0\d/.test(body) ? Math.max(first.length, last.length) : 0;
+  const values = Array.from({ length }, (_, index) => from + index * step);
+  return values.map((value) => (isLetters ? String.fromCharCode(value) : `${value}`.padStart(width, "0")));
+}
+
 function alternativesOf(body: string): string[] {
-  const range = /^(\d+)\.\.(\d+)$/.exec(body);
-  if (range && +range[2] >= +range[1] && +range[2] - +range[1] < MAX_BRACE_WORDS) {
-    return Array.from(
-      { length: +range[2] - +range[1] + 1 },
-      (_, i) => `${+range[1] + i}`.padStart(range[1].length, "0"),
-    );
-  }
+  const range = rangeOf(body);
+  if (range) return range;
   const choices = [""];
   let depth = 0;
   for (const [token] of body.matchAll(/\\.|'[^']*'|"[^"]*"|./gs)) {
@@ -151,9 +172,8 @@ function piecesOfPart(
       return pieces.length > 0 || part.text.includes("@") ? pieces : [{ text: "", as: "quoted" }];
     }
     case "SimpleExpansion":
-      return values(
-        valuesOf(expansion.scope, part.text.slice(1)).slice(0, /^\$[@*]$/.test(part.text) ? undefined : 1),
-      );
+      if (/^\$[@*]$/.test(part.text)) return values(valuesOf(expansion.scope, "@"));
+      return values(whereSet(variable(part.text.slice(1), expansion).slice(0, 1), expansion));
     case "ParameterExpansion":
       return values(parameter(part, expansion));
     case "CommandExpansion":
@@ -170,30 +190,33 @@ function piecesOfPart(
   }
 }
 
+function variable(name: string, { scope, file, defaults }: Expansion): readonly string[] {
+  const own = name === "BASH_SOURCE" ? file : defaults.get(name);
+  return own === undefined ? valuesOf(scope, name) : [own];
+}
+
+/** Under `set -u`, a command runs only if something has set the variable. */
+function whereSet(values: readonly string[], { scope }: Expansion): readonly string[] {
+  return values.length === 0 && scope.exitsOnUnset ? [UNKNOWN] : values;
+}
+
 function parameter(part: ParameterExpansionPart, expansion: Expansion): readonly string[] {
   const { parameter: name, operation, prefix } = part;
   const index = /^[@*]$/.test(name) ? "@" : part.index ? wordText(part.index, expansion) : "0";
-  const all = valuesOf(expansion.scope, name);
+  const all = variable(name, expansion);
   const values = /^[@*]$/.test(index) ? all : /^\d+$/.test(index) ? all.slice(+index, +index + 1) : [UNKNOWN];
-  const matcher = (word: Word) => {
-    const pieces = piecesOf(word, expansion);
-    const pattern = word.parts
-      ? pieces.map(({ text, as }) => (as === "quoted" ? escaped(text) : text)).join("")
-      : word.text;
-    return glob(pattern, { acrossFolders: true });
-  };
 
   if (operation?.type === "Default" && !prefix) {
     const operand = wordText(operation.operand, expansion);
     const missing = values.length === 0 || (operation.operator[0] === ":" && values.join("") === "");
     if (operation.operator.endsWith("+")) return missing ? [] : [operand];
     if (missing && operation.operator.endsWith("?")) expansion.aborted = true;
+    if (missing && operation.operator.endsWith("=")) expansion.defaults.set(name, operand);
     return missing ? [operand] : values;
   }
-  if (
-    operation?.type === "Remove" && !prefix && values.every((value) => isKnown(value) && value.length < 1000)
-  ) {
-    const matches = matcher(operation.operand);
+  if (operation?.type === "Remove" && !prefix && values.every(isKnown)) {
+    if (values.some(({ length }) => length > MAX_PATH_LENGTH)) return [TOO_MANY];
+    const matches = glob(patternOf(operation.operand, expansion), { acrossFolders: true });
     const fromStart = operation.operator[0] === "#";
     return values.map((value) => {
       const cuts = [...Array(value.length + 1).keys()];
@@ -203,5 +226,6 @@ function parameter(part: ParameterExpansionPart, expansion: Expansion): readonly
     });
   }
   if (operation) visit(operation, expansion);
-  return prefix || (operation && values.length > 0) ? [UNKNOWN] : values;
+  if (prefix || (operation && values.length > 0)) return [values.includes(TOO_MANY) ? TOO_MANY : UNKNOWN];
+  return /^[@*]$/.test(index) ? values : whereSet(values, expansion);
 }

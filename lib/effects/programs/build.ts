@@ -2,11 +2,13 @@
 import { basename } from "@std/path/posix";
 import { isKnown, UNKNOWN } from "../../shell/markers.ts";
 import { type Call, hostPath } from "../../shell/scope.ts";
+import { checkTime } from "../../system/deadline.ts";
 import { entriesOf } from "../../system/files.ts";
 import { absolute } from "../../system/paths.ts";
 import type { Control, Disk, Effect, EffectOf } from "../effect.ts";
 
-const MAX_MERGED_FILES = 5_000;
+/** Stands, with a path after it, for the content of a file that is read only if something runs it. */
+export const CONTENT_OF = `${UNKNOWN}<`;
 
 function targets(call: Call, args: readonly string[]): { path: string; pattern?: string }[] {
   return args.filter(Boolean).map((arg) => ({
@@ -25,7 +27,7 @@ export function deletes(call: Call, args: readonly string[], { recursive = true 
 export function writes(
   call: Call,
   args: readonly string[],
-  details: Pick<EffectOf<"write">, "how" | "text" | "from">,
+  details: Pick<EffectOf<"write">, "how" | "text" | "from" | "authored">,
 ): Effect[] {
   return targets(call, args.filter((arg) => arg !== "-")).map((target) => ({
     kind: "write",
@@ -37,6 +39,11 @@ export function writes(
 /** How a file is written that gets this text in place of its own. */
 export function replacing(text: string): "replace" | "empty" {
   return text.trim() ? "replace" : "empty";
+}
+
+/** Whether what a call is given on stdin stands in the command itself, and is more than another program's output. */
+export function isAuthoredInput({ stdin, stdinIsTyped }: Call): boolean {
+  return stdinIsTyped && !stdin.includes(CONTENT_OF) && /[^\s\ufdd0-\ufdd5]/.test(stdin);
 }
 
 export function reads(call: Call, args: readonly string[]): Effect[] {
@@ -77,20 +84,20 @@ export function copies(
     }
     const merged = moving
       ? []
-      : overlap(path, to).map((path): Effect => ({ kind: "write", path, how: "replace" }));
+      : overlap(path, to).map((path): Effect => ({ kind: "write", path, how: "replace", from: [] }));
     return [...taken, { kind: "create", path: to, what: "folder" }, ...merged];
   });
 }
 
 /** The files below `to` that copying the folder `from` onto it would replace. */
 function overlap(from: string, to: string): string[] {
-  const [pending, files]: string[][] = [["."], []];
+  const pending = ["."];
+  const files: string[] = [];
   for (const folder of pending) {
+    checkTime();
     const present = new Set(entriesOf(absolute(to, folder)).map(({ name }) => name));
     for (const { name, isDirectory } of present.size > 0 ? entriesOf(absolute(from, folder)) : []) {
-      if (present.has(name) && files.length < MAX_MERGED_FILES) {
-        (isDirectory ? pending : files).push(`${folder}/${name}`);
-      }
+      if (present.has(name)) (isDirectory ? pending : files).push(`${folder}/${name}`);
     }
   }
   return files.map((file) => absolute(to, file));

@@ -4,9 +4,9 @@ import { asBash, cmdAsBash } from "../../shell/powershell.ts";
 import { type Call, hostPath } from "../../shell/scope.ts";
 import type { Program, Programs } from "../effect.ts";
 import { ACTION } from "../selection.ts";
-import { copies, deletes, prints, reads, replacing, writes } from "./build.ts";
+import { CONTENT_OF, copies, deletes, isAuthoredInput, prints, reads, replacing, writes } from "./build.ts";
 import { selected } from "./find.ts";
-import { CONTENT_OF, contentOf } from "./text.ts";
+import { contentOf } from "./text.ts";
 
 const VALUED =
   "erroraction ea filter include exclude encoding value itemtype destination totalcount tail first pattern outfile uri depth";
@@ -56,25 +56,45 @@ const write: Program = (call) => {
   const text = named.get("value") ?? value ?? call.stdin;
   // `(Get-Content file) -replace … | Set-Content file` is an edit.
   if (text.includes(CONTENT_OF + encodeURIComponent(hostPath(call.scope, path).toWellFormed()))) {
-    return writes(call, [path], { how: "edit" });
+    return writes(call, [path], { how: "edit", authored: true });
   }
   const appends = call.program === "add-content" || has("append");
   const replaces = call.program === "clear-content" ? "empty" : replacing(text);
-  return writes(call, [path], { how: appends ? "append" : replaces, text });
+  const authored = isAuthoredInput(text === call.stdin ? call : { ...call, stdin: text, stdinIsTyped: true });
+  return writes(call, [path], { how: appends ? "append" : replaces, text, authored });
+};
+
+/** Whether an argument is a switch of a Windows program, such as `/MIR` or `/R:3`. Git Bash doubles the slash. */
+function isSwitch(arg: string): boolean {
+  return /^\/+[a-z]{1,8}[+-]?(:.*)?$/i.test(arg) && arg !== "/tmp";
+}
+
+const robocopy: Program = (call, disk) => {
+  const [source, destination, ...rest] = call.args;
+  const has = (names: string) => rest.some((arg) => new RegExp(`^(/+|-)(${names})$`, "i").test(arg));
+  if (!destination || has("l|quit")) return [];
+  // File names come before the first switch. Those after one are what it leaves out.
+  const firstSwitch = rest.findIndex(isSwitch);
+  const names = rest.slice(0, firstSwitch < 0 ? undefined : firstSwitch).filter((name) => !/[*?]/.test(name));
+  const sources = names.length > 0 ? names.map((name) => `${source}/${name}`) : [source];
+  return [
+    ...has("mir|purge") && names.length === 0 ? deletes(call, [`${destination}/`]) : [],
+    ...copies(call, { sources, destination, disk, into: () => names.length > 0, moving: has("move?") }),
+  ];
 };
 
 export const CMDLET_PROGRAMS: Programs = {
   "powershell pwsh"({ args, stdin }) {
     const at = args.findIndex((arg) => /^-c(o(m(m(a(nd?)?)?)?)?)?$/i.test(arg));
     const text = at >= 0 ? args.slice(at + 1).join(" ") : args.findLast((arg) => arg.includes(" ")) ?? stdin;
-    return [{ kind: "script", text: asBash(text) }];
+    return [{ kind: "script", ...asBash(text) }];
   },
   cmd({ args }) {
     const rest = args.slice(args.findIndex((arg) => /^\/+[ck]$/i.test(arg)) + 1);
     const text = rest.length === 1
       ? rest[0]
       : rest.map((arg) => (arg.includes(" ") ? `"${arg}"` : arg)).join(" ");
-    return [{ kind: "script", text: cmdAsBash(text) }];
+    return [{ kind: "script", ...cmdAsBash(text) }];
   },
 
   "remove-item"(call) {
@@ -114,8 +134,17 @@ export const CMDLET_PROGRAMS: Programs = {
     const destination = named.get("destination") ?? paths.pop() ?? ".";
     return copies(call, { sources: paths, destination, disk, moving: call.program === "move-item" });
   },
+  robocopy,
+  xcopy(call, disk) {
+    const [source, destination = "."] = call.args.filter((arg) => !isSwitch(arg));
+    const isFolder = disk.kindOf(hostPath(call.scope, source ?? "")) === "folder";
+    const into = isFolder ? () => false : undefined;
+    return call.args.some((arg) => /^\/+l$/i.test(arg))
+      ? []
+      : copies(call, { sources: [source], destination, disk, into });
+  },
   "join-path": (call) => [prints(parametersOf(call).paths.join("/"))],
   "resolve-path get-item": (call) => [prints(...parametersOf(call).paths)],
-  "invoke-expression": ({ args, stdin }) => [{ kind: "script", text: asBash(args.at(-1) ?? stdin) }],
+  "invoke-expression": ({ args, stdin }) => [{ kind: "script", ...asBash(args.at(-1) ?? stdin) }],
   "invoke-webrequest": () => [prints(DOWNLOADED)],
 };

@@ -3,7 +3,7 @@ import { type Call, hostPath } from "../../shell/scope.ts";
 import { textOf } from "../../system/files.ts";
 import type { Disk, Effect, EffectOf, Program, Programs } from "../effect.ts";
 import { optionsOf } from "../../shell/options.ts";
-import { CONTENT_OF } from "./text.ts";
+import { CONTENT_OF } from "./build.ts";
 
 type Query = Pick<EffectOf<"query">, "language" | "file">;
 
@@ -66,17 +66,23 @@ const embedded: Program = (call, disk) => {
 export const DATABASE_PROGRAMS: Programs = {
   "psql pgcli usql": client({ text: "c command", file: "f file", valued: "h p U d v o" }),
   // An attached password, as in -psecret, must not be read as more flags.
-  "mysql mariadb mycli": (call, disk) =>
-    client({ text: "e execute", valued: "h P u D S" })({
-      ...call,
-      args: call.args.filter((arg) => !/^-p/.test(arg)),
-    }, disk),
+  "mysql mariadb mycli": (call, disk, scripts) =>
+    client({ text: "e execute", valued: "h P u D S" })(
+      {
+        ...call,
+        args: call.args.filter((arg) => !/^-p/.test(arg)),
+      },
+      disk,
+      scripts,
+    ),
   sqlcmd: client({ text: "Q q", file: "i", valued: "S U P d" }),
   "clickhouse-client clickhouse snowsql": client({ text: "q query", file: "queries-file" }),
   "cqlsh cockroach trino": client({ text: "e execute", file: "f file" }),
   "bq turso wrangler sqlplus invoke-sqlcmd": anyArgument,
-  "manage.py prisma rails"(call, disk) {
-    return /^(dbshell|db execute|dbconsole)/.test(call.args.join(" ")) ? anyArgument(call, disk) : [];
+  "manage.py prisma rails"(call, disk, scripts) {
+    return /^(dbshell|db execute|dbconsole)/.test(call.args.join(" "))
+      ? anyArgument(call, disk, scripts)
+      : [];
   },
   "sqlite3 sqlite duckdb litecli": embedded,
   "mongo mongosh": client({ text: "eval", file: "f file", language: "mongo" }),

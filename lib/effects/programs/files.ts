@@ -6,7 +6,7 @@ import { temporaryFolders } from "../../system/folders.ts";
 import { parentOf } from "../../system/paths.ts";
 import type { Effect, Program, Programs } from "../effect.ts";
 import { optionsOf } from "../../shell/options.ts";
-import { copies, deletes, prints, reads, replacing, writes } from "./build.ts";
+import { copies, deletes, isAuthoredInput, prints, reads, replacing, writes } from "./build.ts";
 
 const REMOTE_OPERAND = /^[^/]{2,}:/;
 
@@ -121,7 +121,10 @@ export const FILE_PROGRAMS: Programs = {
     const { operands, has } = optionsOf(call.args);
     const replaces = call.program === "sponge" ? "edit" : replacing(call.stdin);
     const how = has("a append") ? "append" : replaces;
-    return [...writes(call, operands, { how, text: call.stdin }), { kind: "print", text: call.stdin }];
+    return [
+      ...writes(call, operands, { how, text: call.stdin, authored: isAuthoredInput(call) }),
+      { kind: "print", text: call.stdin, typed: call.stdinIsTyped },
+    ];
   },
   dd(call) {
     const named = (key: string) =>

@@ -7,8 +7,6 @@ import { optionsOf } from "../../shell/options.ts";
 import { ACTION, selectionWord } from "../selection.ts";
 import { deletes, prints } from "./build.ts";
 
-const MAX_ITEMS = 500;
-
 /** The word for what `tests` select below each of `roots`. */
 export function selected(
   call: Call,
@@ -86,7 +84,7 @@ function each(
   if (!mark || !argv.some((arg) => arg.includes(mark))) {
     return [{ kind: "run", argv: [...argv, ...items], stdin: "" }];
   }
-  return (items.length > MAX_ITEMS ? [UNKNOWN] : items).map((item) => {
+  return items.map((item) => {
     return { kind: "run", argv: argv.map((arg) => arg.replaceAll(mark, () => item)), stdin: "" };
   });
 }
@@ -109,7 +107,7 @@ const parallel: Program = (call) => {
   const command = (at < 0 ? operands : operands.slice(0, at)).join(" ");
   // Each item is quoted into the command, or is itself the command where there is none.
   const word = (item: string) => (command ? quoted(item) : item);
-  return (items.length > MAX_ITEMS ? [UNKNOWN] : items).map((item) => {
+  return items.map((item) => {
     const template = /\{\S{0,3}\}/.test(command) ? command : `${command} {}`;
     return {
       kind: "script",

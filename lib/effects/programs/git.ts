@@ -2,15 +2,16 @@
 import { repositoryOf } from "../../git/repository.ts";
 import { assigned, hostPath, shellPath } from "../../shell/scope.ts";
 import type { Effect, Programs } from "../effect.ts";
-import { optionsOf } from "../../shell/options.ts";
+import { GIT_VALUED, optionsOf } from "../../shell/options.ts";
 import { prints, reads, writes } from "./build.ts";
 import { type Git, SOME_FILE, type Subcommands } from "./git_call.ts";
+import { configure, skippedHooks } from "./git_hooks.ts";
 import { REF_SUBCOMMANDS } from "./git_refs.ts";
 import { TREE_SUBCOMMANDS } from "./git_tree.ts";
 
 const saves = ({ call, values }: Git): Effect[] => writes(call, values("o output"), { how: "replace" });
 
-const SUBCOMMANDS: Subcommands = {
+export const GIT_SUBCOMMANDS: Subcommands = {
   ...TREE_SUBCOMMANDS,
   ...REF_SUBCOMMANDS,
   "show cat-file": ["output", (git) => [
@@ -21,6 +22,7 @@ const SUBCOMMANDS: Subcommands = {
     ...git.has("no-index") ? reads(git.call, git.operands) : git.has("name-only") ? [prints(SOME_FILE)] : [],
     ...saves(git),
   ]],
+  config: ["f file type", configure],
   log: ["output", saves],
   archive: ["o output", saves],
   "ls-files": ["", ({ has }) => [has("d deleted") && !has("m o c") ? prints() : prints(SOME_FILE)]],
@@ -34,9 +36,9 @@ const SUBCOMMANDS: Subcommands = {
 
 export const GIT_PROGRAMS: Programs = {
   git(outer, disk) {
-    const global = optionsOf(outer.args, { valued: "C c git-dir work-tree namespace", leading: true });
+    const global = optionsOf(outer.args, { valued: GIT_VALUED, leading: true });
     const [name, ...args] = global.operands;
-    const row = Object.entries(SUBCOMMANDS).find(([names]) => names.split(" ").includes(name))?.[1];
+    const row = Object.entries(GIT_SUBCOMMANDS).find(([names]) => names.split(" ").includes(name))?.[1];
     if (!row) return [];
     const [tree] = [...global.values("work-tree"), ...assigned(outer.scope, "GIT_WORK_TREE") ?? []];
     const folders = [...global.values("C"), ...tree ? [tree] : []];
@@ -46,13 +48,15 @@ export const GIT_PROGRAMS: Programs = {
     );
     const here = { cwd: hostPath(scope, "."), pathspecs: [] };
     const listed = args.some((arg) => arg.startsWith("--pathspec-from-file")) ? [SOME_FILE] : [];
-    const effects = row[1]({
-      ...optionsOf([...args, ...listed], { valued: `${row[0]} pathspec-from-file` }),
+    const [valued, effectsOf] = row;
+    const git: Git = {
+      ...optionsOf([...args, ...listed], { valued: `${valued} pathspec-from-file` }),
       call: { ...outer, scope },
       disk,
       here,
-      settings: global.values("c"),
-    });
+      settings: global.values("c config-env"),
+    };
+    const effects = [...skippedHooks(name, git), ...effectsOf(git)];
     if (!args.includes("--recurse-submodules")) return effects;
     return effects.map((effect) => (effect.kind === "discard" ? { ...effect, submodules: true } : effect));
   },

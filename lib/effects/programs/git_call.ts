@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../shell/markers.ts";
 import type { Call } from "../../shell/scope.ts";
-import type { Control, Disk, Effect } from "../effect.ts";
+import type { Control, Disk, Effect, EffectOf } from "../effect.ts";
 import type { Options } from "../../shell/options.ts";
 
 /** One git subcommand, in the folder that `-C` and its kin lead to. */
@@ -19,6 +19,17 @@ export type Subcommands = Readonly<
 
 /** An unknown word that is at least known to be a path, and not a branch. */
 export const SOME_FILE = `./${UNKNOWN}`;
+
+export function bringsCommits({ here }: Git): Effect[] {
+  return [{ kind: "move-head", cwd: here.cwd }];
+}
+
+/** A subcommand that applies commits, and may stop at a conflict to go on with `--continue`. */
+export function appliesCommits(git: Git, operation: EffectOf<"commit">["continues"]): Effect[] {
+  const goesOn = git.has("continue") || (operation === "am" && git.has("r resolved"));
+  const commit: Effect = { kind: "commit", ...git.here, all: false, only: false, continues: operation };
+  return [...bringsCommits(git), ...goesOn ? [commit] : []];
+}
 
 /** Changes to files that cannot be named. */
 export function rewrites({ here }: Git): Effect[] {

@@ -2,7 +2,7 @@
 import { basename } from "@std/path/posix";
 import { hostPath } from "../../shell/scope.ts";
 import type { Effect } from "../effect.ts";
-import { type Git, rewrites, type Subcommands } from "./git_call.ts";
+import { appliesCommits, bringsCommits, type Git, rewrites, type Subcommands } from "./git_call.ts";
 
 function keeps({ here }: Git, refs: readonly string[]): Effect {
   return { kind: "keep-commits", ...here, refs: refs.length > 0 ? refs : ["HEAD"] };
@@ -63,8 +63,9 @@ function tag(git: Git): Effect[] {
 }
 
 function merge(git: Git): Effect[] {
-  if (git.has("squash no-commit")) return rewrites(git);
-  return git.has("abort") ? [] : [keeps(git, git.operands)];
+  const applied = appliesCommits(git, "merge");
+  if (git.has("squash no-commit")) return [...applied, ...rewrites(git)];
+  return git.has("abort quit continue") ? applied : [...applied, keeps(git, git.operands)];
 }
 
 function updateRef({ here, has, operands: [ref] }: Git): Effect[] {
@@ -91,7 +92,10 @@ export const REF_SUBCOMMANDS: Subcommands = {
   push: ["o push-option repo", push],
   branch: ["u set-upstream-to contains merged no-merged sort format", branch],
   tag: ["m F", tag],
-  merge: ["m s X", merge],
+  merge: ["m F s X message file strategy strategy-option", merge],
+  rebase: ["s X x onto exec strategy strategy-option", (git) => appliesCommits(git, "rebase")],
+  am: ["", (git) => appliesCommits(git, "am")],
+  "pull bisect": ["s X strategy strategy-option depth", bringsCommits],
   "update-ref": ["m", updateRef],
   worktree: ["b B reason", worktree],
   clone: ["b branch depth o origin c config filter reference j", clone],

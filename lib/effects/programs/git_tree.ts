@@ -1,11 +1,12 @@
 // The git subcommands that change the working tree or the index.
 import { repositoryOf } from "../../git/repository.ts";
 import { UNKNOWN } from "../../shell/markers.ts";
-import { assigned, hostPath } from "../../shell/scope.ts";
+import { hostPath } from "../../shell/scope.ts";
 import { textOf } from "../../system/files.ts";
 import type { Control, Effect } from "../effect.ts";
 import { copies, reads } from "./build.ts";
-import { type Git, rewrites, type Subcommands } from "./git_call.ts";
+import { appliesCommits, bringsCommits, type Git, rewrites, type Subcommands } from "./git_call.ts";
+import { bypassOf } from "./git_hooks.ts";
 
 /** Throws away every change, staged or not, if `forced` holds. */
 function discardsAll({ here }: Git, forced: boolean): Effect[] {
@@ -34,9 +35,10 @@ function checkout(git: Git): Effect[] {
   const pathspecs = operands.slice(start);
   if (pathspecs.length > 0) {
     const unlessCommit = beforeDashes === undefined && operands.length === 1 ? operands[0] : undefined;
-    return [{ kind: "discard", ...here, pathspecs, stagedToo: start > 0, unlessCommit }];
+    const discard: Effect = { kind: "discard", ...here, pathspecs, stagedToo: start > 0, unlessCommit };
+    return [...unlessCommit ? bringsCommits(git) : [], discard];
   }
-  return [...discardsAll(git, has("f force")), ...resetsBranch(git)];
+  return [...bringsCommits(git), ...discardsAll(git, has("f force")), ...resetsBranch(git)];
 }
 
 function reset(git: Git): Effect[] {
@@ -44,25 +46,19 @@ function reset(git: Git): Effect[] {
   const [to] = operands;
   if (has("hard")) {
     const moves: Effect[] = to && to !== "HEAD" ? [{ kind: "drop-branch", ...here, branch: "HEAD", to }] : [];
-    return [...discardsAll(git, true), ...moves];
+    return [...moves.length > 0 ? bringsCommits(git) : [], ...discardsAll(git, true), ...moves];
   }
+  if (has("keep merge")) return bringsCommits(git);
   const start = beforeDashes ?? (to !== undefined && disk.kindOf(hostPath(call.scope, to)) ? 0 : 1);
   return has("soft") ? [] : [{ kind: "unstage", ...here, pathspecs: operands.slice(start), drop: false }];
 }
 
 function commit(git: Git): Effect[] {
-  const { here, has, operands, call, settings } = git;
+  const { here, has, hasExactly, operands } = git;
   if (has("short porcelain")) return [];
-  const switches = { HUSKY: "0", LEFTHOOK: "0", SKIP: undefined };
-  const switched = Object.entries(switches).find(([name, off]) => {
-    const [value] = assigned(call.scope, name) ?? [];
-    return value !== undefined && value === (off ?? value);
-  });
-  const bypass = has("n no-verify")
-    ? "--no-verify"
-    : switched?.[0] ?? settings.find((setting) => /^core\.hookspath=/i.test(setting));
+  const bypass = bypassOf("commit", git);
   const only = operands.length > 0 && !has("i include");
-  const all = has("a") || call.args.includes("--all");
+  const all = hasExactly("a all");
   const picks = has("p patch interactive") ? rewrites(git) : [];
   return [...picks, { kind: "commit", ...here, pathspecs: operands, all, only, bypass }];
 }
@@ -111,7 +107,7 @@ function rm({ here, has, operands: pathspecs }: Git): Effect[] {
   if (has("n") || pathspecs.length === 0) return [];
   const unstage: Effect = { kind: "unstage", ...here, pathspecs, drop: true };
   if (!has("f force") || has("cached")) return [unstage];
-  return [{ kind: "discard", ...here, pathspecs, stagedToo: true, submodules: true }, unstage];
+  return [{ kind: "discard", ...here, pathspecs, stagedToo: true, submodules: true, removes: true }, unstage];
 }
 
 function add(git: Git): Effect[] {
@@ -133,7 +129,14 @@ function mv({ call, disk, operands, has }: Git): Effect[] {
 
 function submodule({ call, here, has, operands: [verb, ...pathspecs] }: Git): (Effect | Control)[] {
   if (has("f force") && /^(deinit|update)$/.test(verb)) {
-    return [{ kind: "discard", ...here, pathspecs, stagedToo: false, submodules: true }];
+    return [{
+      kind: "discard",
+      ...here,
+      pathspecs,
+      stagedToo: false,
+      submodules: true,
+      removes: verb === "deinit",
+    }];
   }
   if (verb !== "foreach") return [];
   const command = call.args.slice(call.args.indexOf("foreach") + 1).filter((arg) => arg !== "--recursive");
@@ -157,7 +160,13 @@ export const TREE_SUBCOMMANDS: Subcommands = {
   checkout: ["b B orphan conflict", checkout],
   switch: [
     "c C create force-create orphan",
-    (git) => [...discardsAll(git, git.has("f force discard-changes")), ...resetsBranch(git)],
+    (
+      git,
+    ) => [
+      ...bringsCommits(git),
+      ...discardsAll(git, git.has("f force discard-changes")),
+      ...resetsBranch(git),
+    ],
   ],
   reset: ["", reset],
   restore: ["s source", restore],
@@ -175,6 +184,10 @@ export const TREE_SUBCOMMANDS: Subcommands = {
     (git) => discardsAll(git, git.has("f force") || (git.has("u") && git.has("reset"))),
   ],
   submodule: ["", submodule],
-  "cherry-pick revert": ["m", (git) => (git.has("n no-commit") ? rewrites(git) : [])],
+  "cherry-pick": [
+    "m",
+    (git) => (git.has("n no-commit") ? rewrites(git) : appliesCommits(git, "cherry-pick")),
+  ],
+  revert: ["m", (git) => (git.has("n no-commit") ? rewrites(git) : appliesCommits(git, "revert"))],
   apply: ["", apply],
 };

@@ -142,7 +142,16 @@ function effectsOf(
 /** The effects of a program's text. */
 export function effectsOfCode(
   call: Call,
-  { code, language, argv, disk }: { code: string; language: Language; argv: readonly string[]; disk: Disk },
+  { code, language, argv, disk, authored }: {
+    code: string;
+    language: Language;
+    argv: readonly string[];
+    disk: Disk;
+    /** The code stands in the command itself. */
+    authored?: boolean;
+    /** The file that the code is in. */
+    file?: string;
+  },
 ): (Effect | Control)[] {
   if (code.trimStart().startsWith(DOWNLOADED)) return [{ kind: "run-download" }];
   const effects: (Effect | Control)[] = [];
@@ -159,8 +168,13 @@ export function effectsOfCode(
       }
       for (const effect of use.called ? effectsOf(use, { call, disk, traits }) : []) {
         if (effect.kind === "read") read.add(effect.path);
-        // Reading a file and writing it back is an edit.
-        effects.push(effect.kind === "write" && read.has(effect.path) ? { ...effect, how: "edit" } : effect);
+        // Reading a file and writing it back is an edit, and what has a source is a copy.
+        if (effect.kind !== "write") effects.push(effect);
+        else {effects.push({
+            ...effect,
+            how: read.has(effect.path) ? "edit" : effect.how,
+            authored: authored && !effect.from,
+          });}
       }
       return pathValue(use, { call, argv });
     },

@@ -4,13 +4,17 @@ import { secretsMatching } from "../../secrets/files.ts";
 import { isKnown, UNKNOWN } from "../../shell/markers.ts";
 import { type Call, hostPath, shellPath, valuesOf } from "../../shell/scope.ts";
 import { entriesOf, realPath } from "../../system/files.ts";
+import { linesOf } from "../../system/text.ts";
 import { attempt } from "../../system/unavailable.ts";
 import type { Control, Disk, Effect, EffectOf, Program, Programs } from "../effect.ts";
 import { type Options, optionsOf } from "../../shell/options.ts";
-import { deletes, prints, reads, replacing, writes } from "./build.ts";
+import { CONTENT_OF, deletes, isAuthoredInput, prints, reads, replacing, writes } from "./build.ts";
 
-/** The start of a file's content that only a database client looks up. */
-export const CONTENT_OF = `${UNKNOWN}<`;
+/** The file whose content is all of a text. */
+export function pipedFileIn(text: string): string | undefined {
+  const isOneFile = text.startsWith(CONTENT_OF) && /^\S+\n?$/.test(text);
+  return isOneFile ? decodeURIComponent(text.slice(CONTENT_OF.length).trimEnd()) : undefined;
+}
 
 /** Prints files, or stdin where there are none. */
 export function contentOf(call: Call, { files, disk }: { files: readonly string[]; disk: Disk }): Control {
@@ -19,26 +23,33 @@ export function contentOf(call: Call, { files, disk }: { files: readonly string[
     if (file === "-" || path === "/dev/null") return file === "-" ? call.stdin : "";
     return disk.written(path) ?? `${CONTENT_OF}${encodeURIComponent(path.toWellFormed())}\n`;
   });
-  return { kind: "print", text: files.length > 0 ? texts.join("") : call.stdin };
+  if (files.length > 0) return { kind: "print", text: texts.join("") };
+  return { kind: "print", text: call.stdin, typed: call.stdinIsTyped && call.program === "cat" };
 }
 
 /** The files that calls were given, to tell whether one of them is also where their output goes. */
 function inputsOf(calls: readonly Call[]): string[] {
-  const readers = calls.filter(({ program }) => !/^(echo|printf|git|ls|>>?)$/.test(program)).slice(-50);
+  const readers = calls.filter(({ program }) => !/^(echo|printf|git|ls|>>?)$/.test(program));
   return readers.flatMap(({ args, scope }) =>
-    args.slice(-50).filter((arg) => arg.length < 1000).map((arg) => hostPath(scope, arg))
+    args.filter((arg) => !arg.includes("\n")).map((arg) => hostPath(scope, arg))
   );
 }
 
 const redirect: Program = (call) => {
   if (/^\/dev\/(null|std\w+|tty)$/.test(call.args[0])) return [];
-  const [during, before] = [inputsOf(call.writers!.during), inputsOf(call.writers!.before)];
+  const during = inputsOf(call.writers!.during);
+  const before = inputsOf(call.writers!.before);
   const path = hostPath(call.scope, call.args[0]);
   let how: EffectOf<"write">["how"] = replacing(call.stdin);
   if (call.program === ">>") how = "append";
   else if (during.includes(path)) how = "empty";
   else if (how === "replace" && before.includes(path)) how = "edit";
-  return writes(call, call.args, { how, text: call.stdin, from: [...during, ...before] });
+  return writes(call, call.args, {
+    how,
+    text: call.stdin,
+    from: [...during, ...before],
+    authored: isAuthoredInput(call),
+  });
 };
 
 function unescaped(text: string): string {
@@ -57,11 +68,13 @@ export function showsSourced({ program, args, text, scope: { sourced } }: Call):
 
 const printf: Program = (call) => {
   const { args } = call;
+  if (args[0] === "-v") return [prints()];
   const [format = "", ...values] = args[0] === "--" ? args.slice(1) : args;
-  let [text, next] = ["", 0];
+  let text = "";
+  let next = 0;
   const fill = (directive: string) => (directive === "%%" ? "%" : values[next++] ?? "");
   do text += unescaped(format).replace(/%[-+ #\d.]*[a-z%]/g, fill); while (next > 0 && next < values.length);
-  return [...showsSourced(call), { kind: "print", text }];
+  return [...showsSourced(call), { kind: "print", text, typed: true }];
 };
 
 /** The arguments of a program whose first operand is its script or pattern, unless one of the flags in `scripts` gives that. */
@@ -75,6 +88,9 @@ function filterOptions(
   return { options, files: options.operands.slice(options.values(scripts).length > 0 ? 0 : 1) };
 }
 
+/** A longer line is taken to pass a filter, since someone else's pattern may take very long on it. */
+const MAX_SEARCHED_LINE = 200;
+
 const grep: Program = (call) => {
   const isGrep = call.program.endsWith("grep");
   const valued = "A B C m d g t glob type include exclude exclude-dir max-count max-depth context";
@@ -82,20 +98,19 @@ const grep: Program = (call) => {
     scripts: "e regexp f file",
     valued: isGrep ? valued : `${valued} T color`,
   });
-  const onlyNames = options.has(`q quiet c count l files-with-matches ${isGrep ? "L" : ""}`) ||
-    call.args.includes("--files");
+  const onlyNames = options.hasExactly(`q quiet c count l files files-with-matches ${isGrep ? "L" : ""}`);
   if (onlyNames) return [];
   const wanted = options.values("g glob include").flatMap(secretsMatching);
   if (files.length > 0 || wanted.length > 0) return reads(call, [...files, ...wanted]);
   const [source = ""] = [...options.values("e regexp"), ...options.operands];
-  const pattern = options.has("o F w x f")
+  const pattern = options.hasExactly("o F w x f file")
     ? undefined
     : attempt(() => new RegExp(source.replaceAll("\\|", "|"), options.has("i") ? "i" : ""));
   const stays = (line: string) =>
-    !pattern || !isKnown(line) || pattern.test(line.slice(0, 200)) !== options.has("v");
+    !pattern || !isKnown(line) || line.length > MAX_SEARCHED_LINE || pattern.test(line) !== options.has("v");
   return options.has("o")
     ? []
-    : [prints(...call.stdin.split("\n").slice(0, 10_000).filter((line) => line && stays(line)))];
+    : [{ kind: "print", text: linesOf(call.stdin).filter((line) => stays(line.trimEnd())).join("") }];
 };
 
 const editor: Program = (call) => {
@@ -105,7 +120,20 @@ const editor: Program = (call) => {
     valued: isSed ? "l" : "F v i",
   });
   const inPlace = isSed ? options.has("i I in-place") : options.values("i").includes("inplace");
-  return inPlace ? writes(call, files, { how: "edit" }) : reads(call, files);
+  const script = [...options.values("e expression"), ...options.operands.slice(0, -files.length || undefined)]
+    .join("\n");
+  const namedBy = (pattern: RegExp) => [...script.matchAll(pattern)].map(([, file]) => file);
+  const own = [
+    ...reads(call, namedBy(isSed ? /(?:^|[;\n\d$/])\s*[rR] +([^\n]+)/g : /\bgetline\b[^;<}]*<\s*"([^"]+)"/g)),
+    ...writes(
+      call,
+      namedBy(
+        isSed ? /(?:^|[;\n\d$/])g?\s*w +([^\n/][^\n]*)$/gm : /\bprintf?\b[^;}>]*> *"([^"]+)"(?!\s*[\w$])/g,
+      ),
+      { how: "replace" },
+    ),
+  ];
+  return [...own, ...inPlace ? writes(call, files, { how: "edit", authored: true }) : reads(call, files)];
 };
 
 const ls: Program = (call, disk) => {
@@ -173,7 +201,9 @@ export const TEXT_PROGRAMS: Programs = {
       scripts: "f from-file",
       valued: "arg argjson indent o",
     });
-    return options.has("i inplace") ? writes(call, files, { how: "edit" }) : reads(call, files);
+    return options.has("i inplace")
+      ? writes(call, files, { how: "edit", authored: true })
+      : reads(call, files);
   },
 
   // pytest empties this folder before it starts.
@@ -183,7 +213,8 @@ export const TEXT_PROGRAMS: Programs = {
   echo(call) {
     const { args } = call;
     const text = args.slice(/^-[neE]+$/.test(args[0]) ? 1 : 0).join(" ");
-    return [...showsSourced(call), prints(/^-\w*e/.test(args[0]) ? unescaped(text) : text)];
+    const line = /^-\w*e/.test(args[0]) ? unescaped(text) : text;
+    return [...showsSourced(call), { kind: "print", text: `${line}\n`, typed: true }];
   },
   printf,
   ": true false cd pushd popd test [ set unset export local declare sleep": () => [prints()],

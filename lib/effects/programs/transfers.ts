@@ -1,6 +1,7 @@
 // Programs that fetch from the network, or send files to it.
 import { basename } from "@std/path/posix";
 import { DOWNLOADED } from "../../shell/markers.ts";
+import { hostPath } from "../../shell/scope.ts";
 import type { Program, Programs } from "../effect.ts";
 import { optionsOf } from "../../shell/options.ts";
 import { prints, reads, writes } from "./build.ts";
@@ -33,6 +34,9 @@ export const TRANSFER_PROGRAMS: Programs = {
     return [...reads(call, files), prints(DOWNLOADED)];
   },
   "gh glab"(call) {
+    if (/^(pr|mr) (checkout|merge)\b/.test(call.args.join(" "))) {
+      return [{ kind: "move-head", cwd: hostPath(call.scope, ".") }];
+    }
     const uploads = /^(gist create|release (upload|create))/.test(call.args.join(" "));
     const bodies = optionsOf(call.args, { valued: "F body-file" }).values("F body-file");
     return reads(call, [...uploads ? optionsOf(call.args).operands : [], ...bodies]);

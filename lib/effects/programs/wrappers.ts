@@ -1,9 +1,9 @@
-// Programs that start another command: wrappers, package runners and shells.
-import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
-import { bound, type Call, hostPath, type Scope, shellPath } from "../../shell/scope.ts";
-import type { Control, Disk, Program, Programs } from "../effect.ts";
+// Programs that start another command.
+import { bound, type Call, shellPath } from "../../shell/scope.ts";
+import type { Control, Programs } from "../effect.ts";
 import { optionsOf } from "../../shell/options.ts";
 import { prints } from "./build.ts";
+import { shell } from "./shells.ts";
 import { showsSourced } from "./text.ts";
 
 interface Wrapper {
@@ -19,7 +19,9 @@ interface Wrapper {
 }
 
 /** A row for a program that runs the rest of its arguments. */
-function wrapper({ valued = "", skip = 0, after, script = "", folder = "" }: Wrapper = {}): Program {
+export function wrapper(
+  { valued = "", skip = 0, after, script = "", folder = "" }: Wrapper = {},
+): (call: Call) => Control[] {
   return ({ args, scope: outer }) => {
     const read = (args: readonly string[]) =>
       optionsOf(args, { valued: `${valued} ${script} ${folder}`, leading: true });
@@ -46,67 +48,16 @@ function scripts(texts: readonly string[]): Control[] {
   return texts.map((text) => ({ kind: "script", text }));
 }
 
-/** A child shell: it has its own `$0` and arguments, and does not inherit `set -e`. */
-function childScope(scope: Scope, [name = "bash", ...args]: readonly string[]): Scope {
-  return bound(bound({ ...scope, exitsOnError: false }, "0", [name]), "@", args);
-}
-
-/** The code in a script file, if the same command wrote it, or on stdin. */
-export function codeIn(
-  call: Call,
-  { file, disk }: { file: string | undefined; disk: Disk },
-): string | undefined {
-  return file === undefined || file === "-" || file === "/dev/stdin"
-    ? call.stdin
-    : disk.written(hostPath(call.scope, file));
-}
-
-const shell: Program = (call, disk) => {
-  const options = optionsOf(call.args, { valued: "o O rcfile init-file", leading: true });
-  if (options.has("n version")) return [];
-  const { operands } = options;
-  const fromFile = !options.has("c command") && !options.has("s");
-  const text = options.has("c command")
-    ? operands[0]
-    : codeIn(call, { file: fromFile ? operands[0] : undefined, disk });
-  const scope = childScope(
-    call.scope,
-    options.has("c command") ? operands.slice(1) : fromFile ? operands : ["bash", ...operands],
-  );
-  const stdin = text === call.stdin ? UNKNOWN : call.stdin;
-  return text === undefined
-    ? []
-    : [{ kind: "script", text, scope: { ...scope, exitsOnError: options.has("e") }, stdin }];
-};
-
-/** Runs text in the calling shell. Where the text is unknown, it may have set any variable. */
-function inThisShell(text: string | undefined, scope: Scope): Control[] {
-  const opaque = text === undefined || !isKnown(text);
-  return [{ kind: "script", text: text ?? "", scope: opaque ? { ...scope, opaque } : scope, shared: true }];
-}
-
-/** The row for a program that no row names: a script that the same command wrote, or one that was downloaded. */
-export const unlisted: Program = (call, disk) => {
-  if (call.file.includes(DOWNLOADED) && call.parent) return [{ kind: "run-download" }];
-  const text = call.file.includes("/") ? disk.written(hostPath(call.scope, call.file)) : undefined;
-  if (text === undefined) return [];
-  const interpreter = /^#! *(?:\S*env +(?:-S +)?)?(\S+)/.exec(text)?.[1] ?? "sh";
-  // A downloaded program is not a script that was piped into a shell.
-  return text.startsWith(DOWNLOADED) && !call.file.endsWith("sh")
-    ? []
-    : [{ kind: "run", argv: [interpreter, call.file, ...call.args] }];
-};
-
 const UV =
   "with with-requirements python p project package group extra env-file from index spec index-url extra-index-url with-editable";
 /** A package manager runs a package's program by its bare name, unless it has a subcommand of that name. */
 const BARE_OR_EXEC = /^(exec |dlx |x |run |(?!(rm|unlink|install|patch|env|test|help|why|info|add|remove) ))/;
 
 export const WRAPPER_PROGRAMS: Programs = {
-  "sudo doas pkexec"(call, disk) {
-    const started = wrapper({ valued: "u g h p C r t T U user group", folder: "D chdir" })(call, disk);
+  "sudo doas pkexec"(call, disk, access) {
+    const started = wrapper({ valued: "u g h p C r t T U user group", folder: "D chdir" })(call);
     return started.length === 0 && optionsOf(call.args).has("s i")
-      ? shell({ ...call, args: [] }, disk)
+      ? shell({ ...call, args: [] }, disk, access)
       : started;
   },
   "su runuser"(call) {
@@ -114,10 +65,10 @@ export const WRAPPER_PROGRAMS: Programs = {
     const dashes = call.args.indexOf("--");
     return [dashes < 0 ? { kind: "script", text } : { kind: "run", argv: call.args.slice(dashes + 1) }];
   },
-  env(call, disk) {
+  env(call) {
     const args = call.args[0] === "-" ? call.args.slice(1) : call.args;
     const row = wrapper({ valued: "u unset", folder: "C chdir", script: "S split-string" });
-    return args.length === 0 ? showsSourced(call) : row({ ...call, args }, disk);
+    return args.length === 0 ? showsSourced(call) : row({ ...call, args });
   },
   "command builtin"({ args }) {
     const options = optionsOf(args, { leading: true });
@@ -154,16 +105,5 @@ export const WRAPPER_PROGRAMS: Programs = {
     const [verb, ...rest] = optionsOf(args, { valued: "s t n c L" }).operands;
     const text = rest.filter((word) => !/^(Enter|C-m)$/.test(word)).join(" ");
     return /^(new|send|split)/.test(verb) ? scripts([text]) : [];
-  },
-
-  "sh bash zsh dash ksh ash fish": shell,
-  eval: ({ args, scope }) => inThisShell(args.join(" "), scope),
-  "source .": (call, disk) => {
-    const [file = ""] = call.args;
-    return inThisShell(codeIn(call, { file, disk }), { ...call.scope, sourced: hostPath(call.scope, file) });
-  },
-  // The text runs when the shell ends, by which time more variables may be set.
-  trap({ args, scope }) {
-    return [{ kind: "script", text: optionsOf(args).operands[0] ?? "", scope: { ...scope, opaque: true } }];
   },
 };
