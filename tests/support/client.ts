@@ -30,37 +30,38 @@ export async function install(box, ...flags) {
 }
 
 /**
- * Plays model turns through the real client. `received[n]` is what the model was given after turn n - 1,
- * and `notices` is what hooks showed the person.
+ * Runs a client against a script of model turns. `{model}` in its arguments and environment stands for the
+ * model's address. `received[n]` is what the model was given after turn n - 1, and `requests` is every request whole.
  */
+export async function runAgainstScript(box, { argv, env, turns, cwd = "." }) {
+  const job = { argv, cwd: box.at(cwd), env: { ...box.env, ...env }, turns };
+  const server = [Deno.execPath(), "run", "-A", "--no-config", "--no-check"];
+  const output = await box.run([...PREFIX, ...server, `${ROOT}/tests/support/scripted_model.ts`], {
+    input: JSON.stringify(job),
+  });
+  assert.ok(output.stdout, output.stderr);
+  const result = JSON.parse(output.stdout);
+  assert.equal(result.code, 0, result.stderr + result.stdout);
+  return result;
+}
+
+/** Plays model turns through Claude Code. `notices` is what hooks showed the person. */
 export async function converse(box, turns, { mode = "acceptEdits", flags = [], env = {} } = {}) {
-  const args = [
-    "-p",
-    "Go",
-    "--permission-mode",
-    mode,
-    "--allowedTools",
-    "Bash,Monitor,Read,Write,Edit,NotebookEdit,Grep",
+  const argv = [
+    ...[claudeProgram(), "-p", "Go", "--permission-mode", mode],
+    ...["--allowedTools", "Bash,Monitor,Read,Write,Edit,NotebookEdit,Grep"],
+    ...["--output-format", "stream-json", "--verbose", "--include-hook-events", ...flags],
   ];
-  args.push("--output-format", "stream-json", "--verbose", "--include-hook-events", ...flags);
-  const job = { client: claudeProgram(), args, cwd: box.root, env: { ...box.env, ...env }, turns };
-  const server = [
-    Deno.execPath(),
-    "run",
-    "-A",
-    "--no-config",
-    "--no-check",
-    `${ROOT}/tests/support/scripted_model.ts`,
-  ];
-  const { stdout, stderr } = await box.run([...PREFIX, ...server], { input: JSON.stringify(job) });
-  assert.ok(stdout, stderr);
-  const result = JSON.parse(stdout);
-  assert.equal(result.code, 0, result.stderr);
-  const replies = result.stream.trim().split("\n").map((line) => JSON.parse(line)).filter(({ subtype }) =>
-    subtype === "hook_response"
-  );
+  const offline = {
+    ANTHROPIC_API_KEY: "dummy",
+    ANTHROPIC_BASE_URL: "{model}",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  };
+  const { received, requests, stdout } = await runAgainstScript(box, { argv, env: { ...env, ...offline }, turns });
+  const messages = stdout.trim().split("\n").map((line) => JSON.parse(line));
+  const replies = messages.filter(({ subtype }) => subtype === "hook_response");
   const notices = replies.flatMap(({ stdout }) => JSON.parse(stdout || "{}").systemMessage ?? []);
-  return { received: result.received, replies, notices };
+  return { received, requests, replies, notices };
 }
 
 export const bash = (command) => ({ name: "Bash", input: { command } });
