@@ -12,8 +12,8 @@ import {
   settingsOf,
   settingsPath,
   type SettingsScope,
-} from "../agents/claude/settings.ts";
-import { emptyContainers, ownHandlers, registered, unregistered } from "../agents/claude/registration.ts";
+} from "../agents/settings.ts";
+import { emptyContainers, ownHandlers, registered, unregistered } from "../agents/registration.ts";
 import { lastingState } from "../store/state.ts";
 import { lstat, readExactly, realPath, stat } from "../system/files.ts";
 import { below, parentOf, portable } from "../system/paths.ts";

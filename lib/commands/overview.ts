@@ -4,7 +4,7 @@ import { checkSwitches } from "../doctor/setup.ts";
 import { auditStructure } from "../doctor/structure.ts";
 import { projectFiles } from "../project/files.ts";
 import type { Project } from "../project/project.ts";
-import { settingsOf } from "../agents/claude/settings.ts";
+import { settingsOf } from "../agents/settings.ts";
 import { suitesFor } from "../suites/detect.ts";
 import { below } from "../system/paths.ts";
 import { describeService, survey } from "../tools/survey.ts";

@@ -1,7 +1,7 @@
 // The audit of other people's hooks. Each recipe is one function from a hook's reading to what is wrong with it.
 import { lineOf } from "../shell/scope.ts";
 import type { Project } from "../project/project.ts";
-import type { Registered } from "../agents/claude/settings.ts";
+import type { Registered } from "../agents/settings.ts";
 import { stat } from "../system/files.ts";
 import { PLATFORM } from "../system/paths.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";

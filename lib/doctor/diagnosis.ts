@@ -1,4 +1,4 @@
-import type { SettingsFile } from "../agents/claude/settings.ts";
+import type { SettingsFile } from "../agents/settings.ts";
 import { type JsonPath, nodeAt } from "../system/json_splice.ts";
 import { positionIn } from "../system/json.ts";
 

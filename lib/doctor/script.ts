@@ -1,7 +1,7 @@
 // Reads someone else's hook, and the scripts that it names. Nothing of it is run.
 import { stepsOf } from "../effects/programs/programs.ts";
 import type { Project } from "../project/project.ts";
-import type { Registered } from "../agents/claude/settings.ts";
+import type { Registered } from "../agents/settings.ts";
 import { isKnown } from "../shell/markers.ts";
 import { type Call, shellPath } from "../shell/scope.ts";
 import { textOf } from "../system/files.ts";

@@ -9,8 +9,8 @@ import {
   readSettings,
   type SettingsFile,
   settingsPath,
-} from "../agents/claude/settings.ts";
-import type { Own } from "../agents/claude/registration.ts";
+} from "../agents/settings.ts";
+import type { Own } from "../agents/registration.ts";
 import { entriesOf } from "../system/files.ts";
 import { run } from "../system/process.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";

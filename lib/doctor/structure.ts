@@ -1,6 +1,6 @@
 // Settings that the client drops, or that make it ignore the whole file. Observed on Claude Code 2.1.358.
 import { isObject } from "../system/objects.ts";
-import { type SettingsFile } from "../agents/claude/settings.ts";
+import { type SettingsFile } from "../agents/settings.ts";
 import type { JsonPath } from "../system/json_splice.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";
 import { EVENTS, matcherMistake, meant } from "./names.ts";

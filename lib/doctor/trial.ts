@@ -1,8 +1,8 @@
 // Runs Tenter's registered handlers as the client would, on sample events in a scratch project.
 import type { HookName } from "../../hooks/manifest.ts";
 import type { Project } from "../project/project.ts";
-import { installFor } from "../agents/claude/settings.ts";
-import type { Own } from "../agents/claude/registration.ts";
+import { installFor } from "../agents/settings.ts";
+import type { Own } from "../agents/registration.ts";
 import { temporaryFolder } from "../system/children.ts";
 import { isAbsolute, parentOf, portable } from "../system/paths.ts";
 import { failure, run } from "../system/process.ts";

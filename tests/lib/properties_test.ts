@@ -9,7 +9,7 @@ import { patched, patchesOf } from "../../lib/edits/diff.ts";
 import { stepsOf } from "../../lib/effects/programs/programs.ts";
 import { entriesFor } from "../../lib/agents/claude/entries.ts";
 import { defaultHooks } from "../../lib/core/handlers.ts";
-import { emptyContainers, registered, unregistered } from "../../lib/agents/claude/registration.ts";
+import { emptyContainers, registered, unregistered } from "../../lib/agents/registration.ts";
 import { failuresIn } from "../../lib/suites/summary.ts";
 import { commandLine, words } from "../../lib/system/text.ts";
 import { assertSilent, test } from "../support/test.ts";

@@ -1,61 +1,12 @@
 // Claude Code's payloads as Tenter's events. Each schema names only the fields that hooks use.
 import * as z from "zod/mini";
-import type { Payload } from "../../core/agent.ts";
-import type {
-  Envelope,
-  Event,
-  EventFields,
-  EventKind,
-  MalformedEvent,
-  ShellCommand,
-} from "../../core/event.ts";
-import { realPath } from "../../system/files.ts";
-import { withHome } from "../../system/folders.ts";
-import { absolute, isAbsolute } from "../../system/paths.ts";
-import { attempt, Unavailable } from "../../system/unavailable.ts";
+import type { Agent } from "../../core/agent.ts";
+import type { EventFields, ShellCommand } from "../../core/event.ts";
+import { isAbsolute } from "../../system/paths.ts";
+import { Unavailable } from "../../system/unavailable.ts";
 import { textsIn } from "../json_texts.ts";
-import { kindsOf, ROUTES } from "./routes.ts";
-
-/** A field that hooks can do without. A value of another type counts as none. */
-const optional = <Schema extends z.ZodMiniType>(schema: Schema) => z.catch(z.optional(schema), undefined);
-
-const text = z.string();
-const optionalText = optional(text);
-
-const COMMON = z.object({
-  session_id: optionalText,
-  cwd: optionalText,
-  agent_id: optionalText,
-  hook_event_name: optionalText,
-  tool_name: optionalText,
-  tool_use_id: optionalText,
-  source: optionalText,
-});
-
-/** A payload, with the fields that every event has. */
-interface Received extends z.infer<typeof COMMON> {
-  readonly payload: Payload;
-  readonly cwd: string;
-}
-
-function fieldsOf<Shape extends z.core.$ZodLooseShape>({ payload }: Received, shape: Shape) {
-  const result = z.object(shape).safeParse(payload);
-  if (result.success) return result.data;
-  throw malformed(result.error.issues[0].path.join("."));
-}
-
-function malformed(field: string): Unavailable {
-  return new Unavailable(`The event's ${field} is missing or malformed`);
-}
-
-function inputOf<Shape extends z.core.$ZodLooseShape>(received: Received, shape: Shape) {
-  return fieldsOf(received, { tool_input: z.object(shape) as z.ZodMiniType<z.infer<z.ZodMiniObject<Shape>>> })
-    .tool_input;
-}
-
-function resolvePath({ cwd }: Received, path: string): string {
-  return absolute(cwd, withHome(path));
-}
+import { type Decoders, decodeWith, fieldsOf, inputOf, optional, optionalText, type Received, resolvePath, text } from "../payload.ts";
+import { ROUTES } from "./routes.ts";
 
 function commandOf(received: Received): ShellCommand {
   const { tool_name, cwd } = received;
@@ -97,7 +48,7 @@ function stop(received: Received): EventFields["stop"] {
   return { answer: last_assistant_message, continued: stop_hook_active, background };
 }
 
-const DECODERS: { readonly [Kind in EventKind]: (received: Received) => EventFields[Kind] } = {
+const DECODERS: Required<Decoders> = {
   "prompt"(received) {
     const { prompt = "" } = fieldsOf(received, { prompt: optionalText });
     if (received.source !== "system" && !prompt.startsWith("<task-notification>")) {
@@ -188,24 +139,7 @@ const DECODERS: { readonly [Kind in EventKind]: (received: Received) => EventFie
   "conversation-end": () => ({}),
 };
 
-/** Validates a payload and gives its event; undefined for one that no hook takes. */
-export function decode(payload: Payload, expected: EventKind): Event | MalformedEvent | undefined {
-  const common = COMMON.parse(payload);
-  const cwd = realPath(absolute("/", common.cwd || attempt(Deno.cwd) || "/"));
-  const envelope: Envelope = {
-    conversation: common.session_id || undefined,
-    cwd,
-    projectFolder: Deno.env.get("CLAUDE_PROJECT_DIR") || cwd,
-    subagent: common.agent_id || undefined,
-  };
-  const name = common.hook_event_name || ROUTES[expected][0].event;
-  const couldBe = kindsOf(name, common.tool_name || common.source);
-  if (couldBe.length === 0) return undefined;
-  try {
-    if (couldBe.length > 1) throw malformed("tool_name");
-    const [kind] = couldBe;
-    return { ...envelope, kind, ...DECODERS[kind]({ ...common, payload, cwd }) } as Event;
-  } catch (error) {
-    return { ...envelope, kind: "malformed", couldBe, error: error as Error };
-  }
-}
+const projectFolder = () => Deno.env.get("CLAUDE_PROJECT_DIR");
+
+export const decode: Agent["decode"] = (payload, expected) =>
+  decodeWith({ routes: ROUTES, decoders: DECODERS, projectFolder }, { payload, expected });

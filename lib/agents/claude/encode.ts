@@ -1,11 +1,8 @@
 // Which of Claude Code's channels reach the model, and which the person.
 import type { Payload, Reply } from "../../core/agent.ts";
 import type { Outcome } from "../../core/outcome.ts";
-import { clipped, plain } from "../../system/text.ts";
 import { withTexts } from "../json_texts.ts";
-
-/** Claude Code swaps context over 10,000 characters for a path to a file. */
-const MAX_TEXT = 9_000;
+import { replacementIn, textOfKinds } from "../outcome_text.ts";
 
 /** Events that come before a call, and can refuse it. */
 const TAKES_DECISION = ["PreToolUse", "PreSkillShellCommand"];
@@ -17,20 +14,16 @@ const TAKES_CONTEXT = ["PreToolUse", "PostToolUse", "PostToolUseFailure", "UserP
 export function encode(outcomes: readonly Outcome[], { payload }: { payload: Payload }): Reply {
   const guessed = "tool_response" in payload ? "PostToolUse" : "PreToolUse";
   const event = typeof payload.hook_event_name === "string" ? payload.hook_event_name : guessed;
-  const textOf = (...kinds: Outcome["kind"][]) => {
-    const texts = outcomes.filter(({ kind }) => kinds.includes(kind)).filter((outcome) => "text" in outcome)
-      .map(({ text }) => text);
-    return clipped(plain([...new Set(texts)].join("\n")), MAX_TEXT) || undefined;
-  };
+  const textOf = (...kinds: Outcome["kind"][]) => textOfKinds(outcomes, kinds);
   const block = textOf("block");
   const reason = TAKES_DECISION.includes(event) ? block ?? textOf("ask") : undefined;
-  const replacement = outcomes.findLast((outcome) => outcome.kind === "replace-output");
+  const replacement = replacementIn(outcomes);
   const specific = {
     permissionDecision: reason && (block ? "deny" : "ask"),
     permissionDecisionReason: reason,
     additionalContext: TAKES_CONTEXT.includes(event) ? textOf("advise", "unchecked") : textOf("advise"),
     // The client ignores a replacement that is not in the tool's own shape.
-    updatedToolOutput: replacement && withTexts(payload.tool_response, replacement.output),
+    updatedToolOutput: replacement && withTexts(payload.tool_response, replacement),
   };
   const hasSpecific = Object.values(specific).some((value) => value !== undefined);
   const json = JSON.stringify({

@@ -1,17 +1,11 @@
 // Claude Code's names for Tenter's events.
-import type { EventKind } from "../../core/event.ts";
-
-/** One of the client's events. With a matcher, only for some tools, or for a conversation that starts in some way. */
-export interface Route {
-  readonly event: string;
-  readonly matcher?: string;
-}
+import type { Routes } from "../routes.ts";
 
 const SHELLS = "Bash|Monitor|PowerShell";
 const EDITS = "Edit|Write|NotebookEdit";
 const MCP = "mcp__.*";
 
-export const ROUTES: Readonly<Record<EventKind, readonly Route[]>> = {
+export const ROUTES: Required<Routes> = {
   "before-shell": [{ event: "PreToolUse", matcher: SHELLS }, { event: "PreSkillShellCommand" }],
   "before-read": [{ event: "PreToolUse", matcher: "Read" }],
   "before-search": [{ event: "PreToolUse", matcher: "Grep" }],
@@ -33,10 +27,3 @@ export const ROUTES: Readonly<Record<EventKind, readonly Route[]>> = {
   "compacted": [{ event: "SessionStart", matcher: "compact" }],
   "conversation-end": [{ event: "SessionEnd" }],
 };
-
-/** The kinds that an event of the client's can be. Without the `subject` that matchers test, there may be several. */
-export function kindsOf(name: string, subject?: string): EventKind[] {
-  const fits = ({ event, matcher }: Route) =>
-    event === name && (!matcher || !subject || new RegExp(`^(${matcher})$`).test(subject));
-  return (Object.keys(ROUTES) as EventKind[]).filter((kind) => ROUTES[kind].some(fits));
-}

@@ -1,9 +1,9 @@
-import { isObject } from "../../system/objects.ts";
-import type { Project } from "../../project/project.ts";
-import { readExactly, realPath, stat } from "../../system/files.ts";
-import { claudeFolder } from "../../system/folders.ts";
-import { syntaxProblem } from "../../system/json.ts";
-import { reasonOf } from "../../system/unavailable.ts";
+import { isObject } from "../system/objects.ts";
+import type { Project } from "../project/project.ts";
+import { readExactly, realPath, stat } from "../system/files.ts";
+import { claudeFolder } from "../system/folders.ts";
+import { syntaxProblem } from "../system/json.ts";
+import { reasonOf } from "../system/unavailable.ts";
 
 export type SettingsScope = "local" | "project" | "user";
 

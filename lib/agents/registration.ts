@@ -1,9 +1,9 @@
 // Puts Tenter's entries into a settings file's text, and takes them out again.
-import { isObject } from "../../system/objects.ts";
-import { words } from "../../system/text.ts";
-import type { HookSettings } from "./entries.ts";
+import { isObject } from "../system/objects.ts";
+import { words } from "../system/text.ts";
+import type { HookSettings } from "./claude/entries.ts";
 import { handlersIn, type Registered, type SettingsFile } from "./settings.ts";
-import { type JsonPath, nodeAt, withAdded, withRemoved } from "../../system/json_splice.ts";
+import { type JsonPath, nodeAt, withAdded, withRemoved } from "../system/json_splice.ts";
 
 /** A handler that runs Tenter. */
 export interface Own extends Registered {
