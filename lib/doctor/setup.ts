@@ -1,135 +1,139 @@
-// Whatever keeps Tenter's own hooks from running, or makes them run twice.
-import { type Route, ROUTES } from "../agents/claude/routes.ts";
-import { handlersFor } from "../core/handlers.ts";
+// Whatever in the entries keeps Tenter's own hooks from running, or makes them run twice.
+import { hooksNewerThan } from "../agents/choices.ts";
+import { isOlder, type OwnHandler, versionOfEntries } from "../agents/own_handlers.ts";
+import type { Route } from "../agents/routes.ts";
+import { type AgentInProject, commandFor, enablesPlugin, scopeOf, type SettingsFile } from "../agents/settings.ts";
+import type { EventKind } from "../core/event.ts";
 import type { Manifest } from "../core/hook.ts";
-import type { Project } from "../project/project.ts";
-import {
-  enablesPlugin,
-  installFor,
-  readSettings,
-  type SettingsFile,
-  settingsPath,
-} from "../agents/settings.ts";
-import type { Own } from "../agents/registration.ts";
-import { entriesOf } from "../system/files.ts";
-import { run } from "../system/process.ts";
+import { VERSION } from "../system/version.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";
 import { matchesTool } from "./names.ts";
 
-/** The first client with each field that Tenter's entries and replies use. */
-const FIELDS = {
-  if: "2.1.85",
-  args: "2.1.139",
-  terminalSequence: "2.1.141",
-  "additionalContext at Stop": "2.1.163",
-};
-
-/** The settings files that an organisation manages. */
-export function managedSettings(folder: string): SettingsFile[] {
-  const stem = `${folder}/managed-settings`;
-  const dropIns = entriesOf(`${stem}.d`).map(({ name }) => `${stem}.d/${name}`);
-  return [...dropIns.filter((path) => path.endsWith(".json")).reverse(), `${stem}.json`].map(readSettings);
+/** Tenter as one agent has it. */
+export interface Installation extends AgentInProject {
+  readonly manifest: Manifest;
+  readonly files: readonly SettingsFile[];
+  readonly handlers: readonly OwnHandler[];
 }
 
-/** Switches that stop hooks from running. Both lists have their strongest file first. */
-export function checkSwitches(
-  { managed, files }: { managed: readonly SettingsFile[]; files: readonly SettingsFile[] },
-): Diagnosis[] {
-  const switches = [
-    {
-      key: "disableAllHooks",
-      among: [...managed, ...files],
-      message: "disableAllHooks is set, so no hook runs.",
-      fix: "Remove it.",
-    },
-    {
-      key: "allowManagedHooksOnly",
-      among: managed,
-      message: "Managed settings allow only managed hooks (allowManagedHooksOnly), so yours do not run.",
-      fix: "Ask your administrator to register Tenter there.",
-    },
-  ];
-  return switches.flatMap(({ key, among, ...text }) => {
-    const file = among.find(({ data }) => key in data);
-    return file?.data[key] === true
-      ? { level: "problem", id: "hooks-disabled", ...placeIn(file, [key]), ...text }
-      : [];
+/** An event at which a handler starts, and those of its hooks that have work there. */
+export interface Duty {
+  readonly handler: OwnHandler;
+  readonly kind: EventKind;
+  readonly hooks: readonly string[];
+}
+
+/** When the agent starts each handler, and what for. */
+export function dutiesOf({ handlers, setup, manifest }: Installation): Duty[] {
+  const routes = Object.entries(setup.routes) as [EventKind, readonly Route[]][];
+  return handlers.flatMap((handler) => {
+    const reached = routes.filter(([, ways]) => ways.some((route) => takesRoute(handler, route)));
+    return reached.map(([kind]) => {
+      const listening = manifest.hooks.filter(({ name, on }) => handler.hooks.includes(name) && on.includes(kind));
+      return { handler, kind, hooks: listening.map(({ name }) => name) };
+    }).filter(({ hooks }) => hooks.length > 0);
   });
 }
 
-/** Whether Tenter is registered, and only once. */
-export function checkRegistration(ours: readonly Own[], files: readonly SettingsFile[]): Diagnosis[] {
-  const plugin = files.find(enablesPlugin);
-  if (ours.length === 0 && plugin) {
-    const message = "Tenter runs as a plugin, whose handlers are not tried here.";
-    return [{ level: "info", id: "plugin", file: plugin.path, message }];
-  }
-  if (ours.length === 0) {
-    const message = "Tenter is not registered for this project.";
-    return [{ level: "problem", id: "not-installed", message, fix: "Run tenter install." }];
-  }
-  const uses = ours.flatMap((own) =>
-    own.hooks.map((hook) => ({ own, key: `${own.event} ${hook} ${own.handler.if}` }))
+function takesRoute({ event, matcher }: OwnHandler, route: Route): boolean {
+  const mainTool = route.matcher?.split("|")[0].replace(/\.[*+]/g, "sample");
+  return event === route.event && (!mainTool || matchesTool(matcher, mainTool));
+}
+
+/** Everything that is wrong with an installation's entries, or worth knowing about them. */
+export function checkEntries(installation: Installation): Diagnosis[] {
+  const checks = [checkDuplicates, checkStrays, checkGaps, checkStartFolder, checkVersion, noteTrustStep];
+  return checks.flatMap((check) => check(installation));
+}
+
+function checkDuplicates(installation: Installation): Diagnosis[] {
+  const uses = dutiesOf(installation).flatMap(({ handler, kind, hooks }) =>
+    hooks.map((hook) => ({ handler, key: [handler.event, kind, hook, handler.entry.if].join() }))
   );
-  const [first, second] = [...Map.groupBy(uses, ({ key }) => key).values()].find((same) => same.length > 1) ??
-    [];
-  if (!second && !plugin) return [];
-  const { file, at } = (second ?? uses[0]).own;
-  const other = second ? `in ${first.own.file.path}` : "as a plugin";
-  const message = `Tenter is registered twice, here and ${other}, so hooks can run twice and race.`;
+  const [first, second] = [...Map.groupBy(uses, ({ key }) => key).values()].find(({ length }) => length > 1) ?? [];
+  if (!second && !installation.files.some(enablesPlugin)) return [];
+  const { file, at } = second?.handler ?? installation.handlers[0];
+  const other = second ? `in ${first.handler.file.path}` : "as a plugin";
   return [{
     level: "problem",
     id: "double-registration",
     ...placeIn(file, at),
-    message,
+    message: `Tenter is registered twice, here and ${other}, so hooks can run twice and race.`,
     fix: "Keep one: tenter uninstall takes --project and --user.",
   }];
 }
 
-/** Handlers of ours that the client would not start when it should. */
-export function checkReach(
-  ours: readonly Own[],
-  { manifest, project }: { manifest: Manifest; project: Project },
-): Diagnosis[] {
-  const shared = ours.find(({ file }) => file.path === settingsPath("project", project));
-  const found: Diagnosis[] = ours.flatMap(({ file, at, event, matcher, hooks }) => {
-    const routes = handlersFor(manifest, hooks).flatMap((handler) => ROUTES[handler.event]);
-    const reaches = (route: Route) =>
-      route.event === event &&
-      (!route.matcher || route.matcher === matcher || matchesTool(matcher, route.matcher.split("|")[0]));
-    if (routes.some(reaches)) return [];
-    const message = `${hooks.join(" ")} is registered for an event or matcher that keeps it from its work.`;
-    return {
-      level: "problem",
-      id: "wrong-registration",
-      ...placeIn(file, at),
-      message,
-      fix: `Run ${installFor(file, project)} again.`,
-    };
-  });
-  if (!shared || project.start === project.root) return found;
-  const message = "Claude Code ignores this file when it starts in this subfolder, so no hook runs.";
-  return [...found, {
+/** Handlers that start only when their hooks have nothing to do. */
+function checkStrays(installation: Installation): Diagnosis[] {
+  const working = new Set(dutiesOf(installation).map(({ handler }) => handler));
+  return installation.handlers.filter((handler) => !working.has(handler)).map(({ file, at, hooks }) => ({
     level: "problem",
-    id: "subfolder",
-    file: shared.file.path,
-    message,
-    fix: `Start it in ${project.root}.`,
+    id: "wrong-registration",
+    ...placeIn(file, at),
+    message: `${hooks.join(" ")} is registered for an event or matcher that keeps it from its work.`,
+    fix: `Run ${commandFor(file, installation)} again.`,
+  }));
+}
+
+/** Hooks that lack a handler for one of their events. Entries of another version need only each hook's first. */
+function checkGaps(installation: Installation): Diagnosis[] {
+  const { manifest, setup, handlers } = installation;
+  const duties = dutiesOf(installation);
+  const isCurrent = versionOfEntries(handlers) === VERSION;
+  return manifest.hooks.flatMap(({ name, on }): Diagnosis[] => {
+    const own = duties.filter(({ hooks }) => hooks.includes(name));
+    const needed = on.filter((kind) => setup.routes[kind]).slice(0, isCurrent ? undefined : 1);
+    const missing = needed.filter((kind) => !own.some((duty) => duty.kind === kind));
+    if (own.length === 0 || missing.length === 0) return [];
+    const routes = missing.map((kind) => setup.routes[kind]![0]);
+    const events = routes.map(({ event, matcher }) => (matcher ? `${event} (${matcher})` : event)).join(", ");
+    const { file } = own[0].handler;
+    const message = `${name} has no handler for ${events}, so it does only part of its work.`;
+    const fix = `Run ${commandFor(file, installation)} again.`;
+    return [{ level: "problem", id: "missing-handler", file: file.path, message, fix }];
+  });
+}
+
+function checkStartFolder({ handlers, setup, project }: Installation): Diagnosis[] {
+  const shared = handlers.find(({ file }) => file.path === setup.settingsPaths(project).project);
+  if (!shared || !setup.readsSharedFileOnlyAtRoot || project.start === project.root) return [];
+  const message = `${setup.title} ignores this file when it starts in this subfolder, so no hook runs.`;
+  return [{ level: "problem", id: "subfolder", file: shared.file.path, message, fix: `Start it in ${project.root}.` }];
+}
+
+function checkVersion(installation: Installation): Diagnosis[] {
+  const { handlers, manifest } = installation;
+  const version = versionOfEntries(handlers);
+  const { file } = handlers[0];
+  if (isOlder(VERSION, version)) {
+    const message = `These entries come from Tenter ${version}, and this is ${VERSION}, which may not know all of their hooks.`;
+    return [{ level: "info", id: "newer-entries", file: file.path, message, fix: "Update Tenter." }];
+  }
+  if (version === VERSION) return [];
+  const lacking = hooksNewerThan(handlers, manifest);
+  const consequence = lacking.length > 0 ? ` They lack ${lacking.join(" and ")}.` : "";
+  return [{
+    level: "info",
+    id: "old-entries",
+    file: file.path,
+    message: `These entries come from an older version of Tenter (${version}; this is ${VERSION}).${consequence}`,
+    fix: `Run ${commandFor(file, installation)} again. It keeps your choices.`,
   }];
 }
 
-/** Whether the client on PATH knows the fields that Tenter uses. */
-export async function checkClient(): Promise<Diagnosis> {
-  const result = await run(["claude", "--version"]).catch(() => undefined);
-  const version = result?.stdout.match(/\d+\.\d+\.\d+/)?.[0];
-  if (!version) {
-    return { level: "info", id: "client", message: "claude is not on PATH, so its version is not known." };
+function noteTrustStep(installation: Installation): Diagnosis[] {
+  const { setup, handlers: [{ file }] } = installation;
+  const step = setup.trustStep?.(scopeOf(file, installation));
+  return step ? [{ level: "info", id: "trust", message: `If you have not yet: ${step}` }] : [];
+}
+
+/** The finding for a project in which no agent has an entry of Tenter's. */
+export function notInstalled(files: readonly SettingsFile[]): Diagnosis {
+  const plugin = files.find(enablesPlugin);
+  if (plugin) {
+    const message = "Tenter runs as a plugin, whose handlers are not tried here.";
+    return { level: "info", id: "plugin", file: plugin.path, message };
   }
-  const rank = (version: string) =>
-    version.split(".").reduce((rank, part) => rank * 10_000 + Number(part), 0);
-  const lacking = Object.entries(FIELDS).filter(([, since]) => rank(version) < rank(since));
-  if (lacking.length === 0) return { level: "ok", id: "client", message: `Claude Code ${version}` };
-  const fields = lacking.map(([field]) => field).join(", ");
-  const message = `Claude Code ${version} is too old: it lacks ${fields}.`;
-  return { level: "problem", id: "old-client", message, fix: `Update it to ${lacking.at(-1)![1]} or later.` };
+  const message = "Tenter is not registered for this project.";
+  return { level: "problem", id: "not-installed", message, fix: "Run tenter install." };
 }

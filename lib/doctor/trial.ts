@@ -1,121 +1,122 @@
-// Runs Tenter's registered handlers as the client would, on sample events in a scratch project.
-import type { HookName } from "../../hooks/manifest.ts";
-import type { Project } from "../project/project.ts";
-import { installFor } from "../agents/settings.ts";
-import type { Own } from "../agents/registration.ts";
+// Runs Tenter's registered handlers as the agent would, on sample events in a scratch project.
+import type { OwnHandler } from "../agents/own_handlers.ts";
+import { commandFor } from "../agents/settings.ts";
+import type { EventKind } from "../core/event.ts";
 import { temporaryFolder } from "../system/children.ts";
+import { stat } from "../system/files.ts";
+import { stateFolder } from "../system/folders.ts";
+import { inParallel } from "../system/parallel.ts";
 import { isAbsolute, parentOf, portable } from "../system/paths.ts";
 import { failure, run } from "../system/process.ts";
 import { listSeparator, which } from "../system/programs.ts";
 import { oneLine } from "../system/text.ts";
-import { reasonOf } from "../system/unavailable.ts";
+import { attempt, reasonOf } from "../system/unavailable.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";
+import { REACTIONS, SAMPLE_EDIT, SAMPLE_FILES, samplePayload } from "./samples.ts";
+import { dutiesOf, type Duty, type Installation } from "./setup.ts";
 
-const CONFLICT = `${"<".repeat(7)} ours\n`;
+const HOME_VARIABLES = ["HOME", "USERPROFILE", "XDG_STATE_HOME", "LOCALAPPDATA", "CLAUDE_CONFIG_DIR", "COPILOT_HOME"];
+const PROJECT_VARIABLES = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "COPILOT_PROJECT_DIR"];
 
-const FOLDER_VARIABLES = ["HOME", "USERPROFILE", "XDG_STATE_HOME", "LOCALAPPDATA", "CLAUDE_CONFIG_DIR"];
+/** The events of a real turn that one kind of event builds on. */
+const EARLIER_EVENTS: Partial<Record<EventKind, readonly EventKind[]>> = { stop: ["prompt", "after-edit"] };
 
-/** The order of a real turn, since later events build on earlier ones. */
-const ORDER = [
-  "SessionStart",
-  "UserPromptSubmit",
-  "PreToolUse",
-  "PostToolUse",
-  "Stop",
-  "Notification",
-  "SessionEnd",
-];
-
-/** An event that a handler's hooks must react to, and what must then be in the reply. */
-function sampleFor(
-  event: string,
-  { hooks, root, ruff }: { hooks: readonly string[]; root: string; ruff: boolean },
-): [object, string] {
-  const has = (name: HookName) => hooks.includes(name);
-  const tool = (tool_name: string, tool_input: object) => ({ tool_name, tool_input });
-  if (has("bash-guard")) return [tool("Bash", { command: "cat .env" }), "secret.read"];
-  if (has("file-guard")) return [tool("Read", { file_path: `${root}/.env` }), "secret.read"];
-  if (has("commit-gate")) {
-    return [
-      tool("Bash", { command: "git add notes.txt && git commit -m sample" }),
-      which("git") ? "conflict marker" : "",
-    ];
-  }
-  if (event === "PostToolUse") {
-    const lints = ruff && (has("ruff-fix-report") || has("ruff-check"));
-    return [
-      { ...tool("Write", { file_path: `${root}/sample.py` }), tool_response: { type: "create" } },
-      lints ? "F821" : "",
-    ];
-  }
-  if (event === "UserPromptSubmit") {
-    return [{ prompt: "Sample" }, has("repo-context") && which("git") ? "Git:" : ""];
-  }
-  if (event === "Notification") {
-    return [{ message: "Sample", notification_type: "permission_prompt" }, "terminalSequence"];
-  }
-  return [{ source: "compact" }, ""];
+interface Trial extends Installation {
+  /** The project's own ruff, where it has one that works. */
+  readonly ruff?: string;
 }
 
-/** Tries each handler. `ruff` is the project's own, where it has one that works. */
-export async function tryHandlers(
-  handlers: readonly Own[],
-  { project, ruff }: { project: Project; ruff?: string },
-): Promise<Diagnosis[]> {
-  const scratch = temporaryFolder();
-  const root = `${scratch}/project`;
-  Deno.mkdirSync(`${root}/.claude`, { recursive: true });
-  // The bell stays in the reply, so the trial alerts nobody.
-  const files = {
-    ".claude/tenter.jsonc": '{ "notify": { "route": "bell" } }',
-    "notes.txt": CONFLICT,
-    "sample.py": "print(missing)\n",
+/** Tries each handler at each of its events. Those that work share one line for each event. */
+export async function tryHandlers(trial: Trial): Promise<Diagnosis[]> {
+  const isMissing = (handler: OwnHandler) => {
+    const program = programOf(handler, trial);
+    return !which(program, isAbsolute(program) ? ["/"] : undefined);
   };
-  for (const [name, text] of Object.entries(files)) Deno.writeTextFileSync(`${root}/${name}`, text);
-  const folders = Object.fromEntries(FOLDER_VARIABLES.map((name) => [name, scratch]));
-  const PATH = [ruff && parentOf(ruff), Deno.env.get("PATH")].filter(Boolean).join(listSeparator());
-  const env = { ...folders, PATH, CLAUDE_PROJECT_DIR: root, TENTER_SKIP: "" };
-  await run(["git", "init", "-q"], { cwd: root, env }).catch(() => {});
+  const missing = distinctBy(trial.handlers.filter(isMissing), ({ program }) => program);
+  const duties = distinctBy(
+    dutiesOf(trial).filter(({ handler }) => !isMissing(handler)),
+    ({ handler: { program, event, hooks }, kind }) => [program, event, kind, hooks].join(),
+  );
+  const faults = await inParallel(duties, (duty) => tryDuty(duty, trial).then(() => undefined, reasonOf));
+  const results = duties.map((duty, index) => ({ ...duty, fault: faults[index] }));
+  const byEvent = Map.groupBy(results, ({ handler }) => handler.event);
 
-  const found = new Map<string, Diagnosis>();
-  const inOrder = handlers.toSorted((a, b) => ORDER.indexOf(a.event) - ORDER.indexOf(b.event));
-  for (const { file, at, event, hooks, program: named } of inOrder) {
-    const reinstall = `Run ${installFor(file, project)} again.`;
-    const program = portable(named.replace(/\$\{?CLAUDE_PROJECT_DIR\}?/, () => project.root));
-    const label = `${event}: ${hooks.join(" ")}`;
-    if (!which(program, isAbsolute(program) ? ["/"] : undefined)) {
-      const effect = handlers.some(({ handler }) => handler.onFailure)
-        ? "Claude Code refuses every guarded call"
-        : "no hook runs";
-      const message = `The registered binary ${program} is missing or was moved, so ${effect}.`;
-      const fix = isAbsolute(program) ? reinstall : "Put tenter on your PATH.";
-      found.set(
-        program,
-        found.get(program) ?? { level: "problem", id: "moved-binary", ...placeIn(file, at), message, fix },
-      );
-    } else if (!found.has(`${program} ${label}`)) {
-      const [sample, expected] = sampleFor(event, { hooks, root, ruff: ruff !== undefined });
-      const input = JSON.stringify({ session_id: "doctor", cwd: root, hook_event_name: event, ...sample });
-      const fault = await run([program, ...hooks], { cwd: root, env, input, seconds: 30 }).then((result) => {
-        if (result.code !== 0 && result.code !== 2) throw failure(result);
-        const reply = result.stdout + result.stderr;
-        if (!reply.includes(expected)) {
-          throw new Error(`expected ${expected} in its reply, and got ${oneLine(reply, 200) || "nothing"}`);
-        }
-        JSON.parse(result.stdout || "{}");
-      }).catch(reasonOf);
-      const problem = {
-        level: "problem",
-        id: "handler-fails",
-        ...placeIn(file, at),
-        message: `${label} does not work: ${fault}`,
-        fix: reinstall,
-      } as const;
-      found.set(
-        `${program} ${label}`,
-        fault ? problem : { level: "ok", id: "handler", message: `${label} works` },
-      );
+  const found = missing.map((handler) => missingBinary(handler, trial));
+  for (const [event, results] of byEvent) {
+    const label = `${trial.setup.name === "claude" ? "" : `${trial.setup.title}, `}${event}`;
+    const failed = distinctBy(results.filter(({ fault }) => fault), ({ handler }) => handler);
+    for (const { handler: { file, at, hooks }, fault } of failed) {
+      const message = `${label}: ${hooks.join(" ")} does not work: ${fault}`;
+      const fix = `Run ${commandFor(file, trial)} again.`;
+      found.push({ level: "problem", id: "handler-fails", ...placeIn(file, at), message, fix });
     }
+    const hooks = [...new Set(results.flatMap(({ hooks }) => hooks))];
+    const message = `${label}: ${hooks.join(" ")} ${hooks.length === 1 ? "works" : "work"}`;
+    if (failed.length === 0) found.push({ level: "ok", id: "handler", message });
   }
-  return [...found.values()];
+  return found;
+}
+
+function distinctBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
+  return [...Map.groupBy(items, keyOf).values()].map(([first]) => first);
+}
+
+function programOf({ program }: OwnHandler, { project }: Trial): string {
+  return portable(program.replace(/\$\{?CLAUDE_PROJECT_DIR\}?/, () => project.root));
+}
+
+function missingBinary(handler: OwnHandler, trial: Trial): Diagnosis {
+  const program = programOf(handler, trial);
+  const { file, at, entry } = handler;
+  const refuses = entry.args ? trial.handlers.some(({ entry }) => entry.onFailure) : isAbsolute(program);
+  const effect = refuses ? `${trial.setup.title} refuses every guarded call` : "no hook runs";
+  return {
+    level: "problem",
+    id: "moved-binary",
+    ...placeIn(file, at),
+    message: `The registered binary ${program} is missing or was moved, so ${effect}.`,
+    fix: isAbsolute(program) ? `Run ${commandFor(file, trial)} again.` : "Put tenter on your PATH.",
+  };
+}
+
+/** A project and a home folder that one trial has to itself. */
+async function createScratch(ruff?: string) {
+  const home = portable(Deno.makeTempDirSync({ dir: temporaryFolder() }));
+  const root = `${home}/project`;
+  Deno.mkdirSync(`${root}/.claude`, { recursive: true });
+  for (const [name, text] of Object.entries(SAMPLE_FILES)) Deno.writeTextFileSync(`${root}/${name}`, text);
+  const env: Record<string, string> = {
+    ...Object.fromEntries(HOME_VARIABLES.map((name) => [name, home])),
+    ...Object.fromEntries(PROJECT_VARIABLES.map((name) => [name, root])),
+    PATH: [ruff && parentOf(ruff), Deno.env.get("PATH")].filter(Boolean).join(listSeparator()),
+    TENTER_SKIP: "",
+  };
+  await run(["git", "init", "-q"], { cwd: root, env }).catch(() => {});
+  return { root, env, state: stateFolder((name) => env[name]) };
+}
+
+/** Throws unless the handler reacts to the sample as its hooks should. */
+async function tryDuty({ handler, kind, hooks }: Duty, trial: Trial): Promise<void> {
+  const { setup, ruff } = trial;
+  const { root, env, state } = await createScratch(ruff);
+  const argv = [programOf(handler, trial), ...handler.hooks, ...handler.flags];
+  const send = (kind: EventKind, event?: string) => {
+    if (kind === "after-edit") Deno.writeTextFileSync(`${root}/${SAMPLE_EDIT.name}`, SAMPLE_EDIT.text);
+    const input = JSON.stringify(samplePayload(kind, { setup, root, event }));
+    return run(argv, { cwd: root, env, input, seconds: 60 });
+  };
+  for (const earlier of EARLIER_EVENTS[kind] ?? []) await send(earlier);
+  const result = await send(kind, handler.event);
+
+  if (result.code !== 0 && result.code !== 2) throw failure(result);
+  const reply = result.stdout + result.stderr;
+  const got = oneLine(reply, 200) || "nothing";
+  if (result.stdout && !attempt(() => JSON.parse(result.stdout))) throw new Error(`its reply is not JSON: ${got}`);
+  const installed = { git: which("git"), ruff };
+  for (const { hook, kinds, shows, needs } of REACTIONS) {
+    const isDue = hooks.includes(hook) && kinds.includes(kind) && (!needs || installed[needs]);
+    if (isDue && !reply.includes(shows)) throw new Error(`expected ${shows} in its reply, and got ${got}`);
+  }
+  // Even a hook with nothing to say reads the sample's config, and keeps that for the conversation or logs its end.
+  if (!stat(state)) throw new Error("it left no trace of the event");
 }
