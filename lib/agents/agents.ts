@@ -42,14 +42,20 @@ export function hookCallOf(args: readonly string[], manifest: Manifest): HookCal
   const hooks = named ? args.slice(0, -1) : args;
   const isHook = (word: string) => manifest.hooks.some(({ name }) => name === word);
   if (hooks.length === 0 || !hooks.every(isHook)) return undefined;
-  return { hooks, sender: named === "auto" ? undefined : named as Sender, isBare: false, readInput: readStdin };
+  return {
+    hooks,
+    sender: named === "auto" ? undefined : named as Sender,
+    isBare: false,
+    readInput: readStdin,
+  };
 }
 
 /** The adapter of the agent that sent a payload. */
 export function agentFor(payload: Payload, call?: HookCall): Agent | Promise<Agent> {
   const sender = call?.sender ?? senderOf(payload);
   // A guard refuses what it cannot read, which would lock out an agent that only resembles Claude Code.
-  const isLookalike = call?.isBare && sender === "claude" && decode(payload, "before-shell")?.kind === "malformed";
+  const isLookalike = call?.isBare && sender === "claude" &&
+    decode(payload, "before-shell")?.kind === "malformed";
   return ADAPTERS[isLookalike ? "unknown" : sender]();
 }
 
@@ -60,6 +66,7 @@ function senderOf(payload: Payload): Sender {
   if (/^[a-z]/.test(String(event)) || "cursor_version" in payload || "sessionId" in payload) return "unknown";
   if ("turn_id" in payload) return "codex";
   if (!("timestamp" in payload)) return "claude";
-  const isGemini = /^(Before|After)/.test(String(event)) || (transcript_path && /^(Session|Notif)/.test(String(event)));
+  const isGemini = /^(Before|After)/.test(String(event)) ||
+    (transcript_path && /^(Session|Notif)/.test(String(event)));
   return isGemini ? "gemini" : "copilot through claude";
 }

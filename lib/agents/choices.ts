@@ -24,7 +24,9 @@ export function chooseHooks(
 ): HookName[] {
   const names: string[] = manifest.hooks.map(({ name }) => name);
   const unknown = [...added, ...dropped].find((name) => !names.includes(name));
-  if (unknown !== undefined) throw new Error(`Unknown hook "${unknown}". Expected one of: ${names.join(", ")}`);
+  if (unknown !== undefined) {
+    throw new Error(`Unknown hook "${unknown}". Expected one of: ${names.join(", ")}`);
+  }
 
   const earlier = installed.length === 0
     ? defaultHooks(manifest)

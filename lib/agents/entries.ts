@@ -58,7 +58,9 @@ export function buildEntries(
     }
   }
   const groups = Object.values(settings).flat();
-  for (const group of groups) if (format.needsAnchors && group.matcher) group.matcher = `^(${group.matcher})$`;
+  for (const group of groups) {
+    if (format.needsAnchors && group.matcher) group.matcher = `^(${group.matcher})$`;
+  }
   const [first] = groups;
   if (first) first.hooks[0] = { ...first.hooks[0], description: `Written by Tenter ${VERSION}` };
   return settings;
@@ -71,9 +73,14 @@ export function buildEntries(
  */
 export function shellLine(
   [program, ...args]: readonly string[],
-  { mustRun, shell = PLATFORM === "windows" ? "powershell" : "sh" }: { mustRun: boolean; shell?: "sh" | "powershell" },
+  { mustRun, shell = PLATFORM === "windows" ? "powershell" : "sh" }: {
+    mustRun: boolean;
+    shell?: "sh" | "powershell";
+  },
 ): string {
   const word = commandLine([program]);
-  const start = shell === "powershell" && word !== program ? `& '${program.replace(/['‘’]/g, "$&$&")}'` : word;
+  const start = shell === "powershell" && word !== program
+    ? `& '${program.replace(/['‘’]/g, "$&$&")}'`
+    : word;
   return `${[start, ...args].join(" ")}${mustRun ? "" : "; exit 0"}`;
 }

@@ -5,7 +5,10 @@ import { clipped, plain } from "../system/text.ts";
 const MAX_TEXT = 9_000;
 
 /** The texts of the outcomes of some kinds as one; undefined if there is none. */
-export function textOfKinds(outcomes: readonly Outcome[], kinds: readonly Outcome["kind"][]): string | undefined {
+export function textOfKinds(
+  outcomes: readonly Outcome[],
+  kinds: readonly Outcome["kind"][],
+): string | undefined {
   const texts = outcomes.filter((outcome) => "text" in outcome).filter(({ kind }) => kinds.includes(kind))
     .map(({ text }) => text);
   return clipped(plain([...new Set(texts)].join("\n")), MAX_TEXT) || undefined;

@@ -20,7 +20,8 @@ const SHELL_LINE = new RegExp(`^${PROGRAM.source}(?<args>(?: +[a-z=-]+)+)(?:; ex
 const TENTER_NAME = /(^|[/\\])tenter([-_ ]v?\d[^/\\]*)?(\.exe)?$/i;
 
 /** Runs of hook names that only Tenter writes. They give away a binary that was renamed. */
-const TELLTALE_HOOKS = /^(checkpoint )?ruff-fix-report format( |$)|^stop-gate notify$|^bash-guard checkpoint$/;
+const TELLTALE_HOOKS =
+  /^(checkpoint )?ruff-fix-report format( |$)|^stop-gate notify$|^bash-guard checkpoint$/;
 
 /** The program and arguments of a handler, in exec or shell form; undefined if it is more than one command. */
 function argvOf({ command, bash, args }: FoundHandler["entry"]): string[] | undefined {
@@ -36,7 +37,14 @@ export function ownHandlers(file: SettingsFile): OwnHandler[] {
   for (const found of handlersIn(file).filter(({ at }) => at.length > 3)) {
     const [program, ...args] = argvOf(found.entry) ?? [];
     const flags = args.filter((arg) => arg.startsWith("--agent="));
-    if (program) candidates.push({ ...found, program, flags, hooks: args.filter((arg) => !flags.includes(arg)) });
+    if (program) {
+      candidates.push({
+        ...found,
+        program,
+        flags,
+        hooks: args.filter((arg) => !flags.includes(arg)),
+      });
+    }
   }
   const isOurs = ({ program, hooks, entry }: OwnHandler) =>
     TENTER_NAME.test(program) || program === Deno.execPath() || versionIn(entry) !== undefined ||

@@ -22,8 +22,9 @@ export function plannedEditsOf(patch: string, received: Received): PlannedEdit[]
     const header = current?.how === "edit" ? line.trimEnd() : line.trim();
     const [, action, path] = FILE_HEADER.exec(header) ?? [];
     const [, destination] = MOVE_HEADER.exec(header) ?? [];
-    if (path) files.push({ path: resolvePath(received, path), how: HOW[action as keyof typeof HOW], lines: [] });
-    else if (current && destination) current.movedTo = resolvePath(received, destination);
+    if (path) {
+      files.push({ path: resolvePath(received, path), how: HOW[action as keyof typeof HOW], lines: [] });
+    } else if (current && destination) current.movedTo = resolvePath(received, destination);
     else current?.lines.push(line);
   }
   return files.map(({ lines, ...file }) => {
@@ -36,7 +37,9 @@ export function plannedEditsOf(patch: string, received: Received): PlannedEdit[]
 /** What a patch has done to each file. */
 export function finishedEditsOf(patch: string, received: Received): FinishedEdit[] {
   return plannedEditsOf(patch, received).flatMap(({ path, how, movedTo }): FinishedEdit[] => {
-    if (!movedTo || movedTo === path) return [{ path, created: how === "replace", deleted: how === "delete" }];
+    if (!movedTo || movedTo === path) {
+      return [{ path, created: how === "replace", deleted: how === "delete" }];
+    }
     return [{ path, created: false, deleted: true }, { path: movedTo, created: false, movedFrom: path }];
   });
 }

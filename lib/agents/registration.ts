@@ -16,7 +16,8 @@ export function emptyContainers({ data: { hooks } }: SettingsFile): string[] {
 /** The file's text without Tenter's handlers, and without the containers that held only them, `kept` aside. */
 export function unregistered(file: SettingsFile, kept: readonly string[]): string {
   let text = file.text ?? "";
-  const isLeftEmpty = (path: JsonPath) => nodeAt(text, path)!.children!.length === 0 && !kept.includes(path.join("."));
+  const isLeftEmpty = (path: JsonPath) =>
+    nodeAt(text, path)!.children!.length === 0 && !kept.includes(path.join("."));
   for (const { at } of ownHandlers(file).reverse()) {
     const [hooks, event, group] = at;
     text = withRemoved(text, at);

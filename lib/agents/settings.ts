@@ -42,7 +42,9 @@ export function scopeOf({ path }: SettingsFile, { setup, project }: AgentInProje
 export function commandFor(file: SettingsFile, where: AgentInProject & { verb?: "uninstall" }): string {
   const { setup: { name }, verb = "install" } = where;
   const scope = scopeOf(file, where);
-  return `tenter ${verb}${name === "claude" ? "" : ` --agent ${name}`}${scope === "local" ? "" : ` --${scope}`}`;
+  return `tenter ${verb}${name === "claude" ? "" : ` --agent ${name}`}${
+    scope === "local" ? "" : ` --${scope}`
+  }`;
 }
 
 /** An agent's settings files that apply in a project, strongest first, each once. */
@@ -74,7 +76,9 @@ export function parseSettings(text: string): unknown {
 
 /** Every handler of a settings file, flat ones included. */
 export function handlersIn(file: SettingsFile): FoundHandler[] {
-  const objectsIn = (list: unknown) => (Array.isArray(list) ? [...list.entries()].filter(([, item]) => isObject(item)) : []);
+  const objectsIn = (
+    list: unknown,
+  ) => (Array.isArray(list) ? [...list.entries()].filter(([, item]) => isObject(item)) : []);
   const found: FoundHandler[] = [];
   for (const [event, groups] of Object.entries(isObject(file.data.hooks) ? file.data.hooks : {})) {
     for (const [index, group] of objectsIn(groups)) {

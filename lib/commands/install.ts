@@ -5,7 +5,14 @@ import type { HookSettings } from "../agents/entries.ts";
 import { ownHandlers } from "../agents/own_handlers.ts";
 import { emptyContainers, registered, unregistered } from "../agents/registration.ts";
 import { excludeFromGit, isOutOfGit, isTracked, saveText, stopExcluding } from "../agents/saving.ts";
-import { type AgentInProject, commandFor, enablesPlugin, readSettings, type SettingsFile, settingsOf } from "../agents/settings.ts";
+import {
+  type AgentInProject,
+  commandFor,
+  enablesPlugin,
+  readSettings,
+  type SettingsFile,
+  settingsOf,
+} from "../agents/settings.ts";
 import type { SettingsScope } from "../agents/setup.ts";
 import { SETUPS } from "../agents/setups.ts";
 import { lastingState, stateKey } from "../store/state.ts";
@@ -87,7 +94,10 @@ async function install(request: Request): Promise<number> {
   return 0;
 }
 
-async function register(hooks: readonly HookName[], { target, request }: { target: Target; request: Request }) {
+async function register(
+  hooks: readonly HookName[],
+  { target, request }: { target: Target; request: Request },
+) {
   const { setup, scope, file } = target;
   const installed = ownHandlers(file);
   const isInGit = await isTracked(file.path);
@@ -118,7 +128,9 @@ async function register(hooks: readonly HookName[], { target, request }: { targe
   print(`${text === file.text ? "Already registered" : verb} in ${file.path}:`);
   print(listOf(entries));
   const name = shown(file.path, target.project.root);
-  if (isInGit && scope !== "project") print(`Git tracks ${name}, so it names tenter from PATH, and no path of this machine.`);
+  if (isInGit && scope !== "project") {
+    print(`Git tracks ${name}, so it names tenter from PATH, and no path of this machine.`);
+  }
   if (isShared && !which(ON_PATH)) print("tenter is not on your PATH: the hooks do nothing until it is.");
   if (excluded && !isShared && isProjectFile(target)) {
     print(`${name} holds a path of this machine, so git now ignores it. To share it, add --project.`);
@@ -172,7 +184,9 @@ function targetOf({ has, values }: Request): Target {
   const [name = "claude", ...more] = values("agent");
   if (more.length > 0) throw new Error("Give --agent once, and run the command again for the next");
   const setup = SETUPS.find((setup) => setup.name === name);
-  if (!setup) throw new Error(`Unknown agent "${name}". Expected one of: ${SETUPS.map(({ name }) => name).join(", ")}`);
+  if (!setup) {
+    throw new Error(`Unknown agent "${name}". Expected one of: ${SETUPS.map(({ name }) => name).join(", ")}`);
+  }
 
   const scope = (["project", "user"] as const).find(has) ?? "local";
   const project = currentProject();
@@ -193,7 +207,9 @@ function hooksFor({ setup, file }: Target, { manifest, has, values }: Request): 
   const flags = { added: namesIn("with"), dropped: namesIn("without"), checkOnly: has("check-only") };
   const lacking = setup.lacks.find((name) => flags.added.includes(name));
   if (lacking) throw new Error(`${lacking} does not work under ${setup.title}`);
-  const hooks = chooseHooks(flags, { manifest, installed: ownHandlers(file) }).filter((name) => !setup.lacks.includes(name));
+  const hooks = chooseHooks(flags, { manifest, installed: ownHandlers(file) }).filter((name) =>
+    !setup.lacks.includes(name)
+  );
   if (hooks.length === 0) throw new Error("That leaves no hook to install");
   return hooks;
 }

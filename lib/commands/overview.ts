@@ -52,7 +52,9 @@ function noteOnCopies(hooks: readonly HookName[]): string[] {
 
 /** The agents that the project shows signs of, and that Tenter is not installed for. */
 function otherAgentsIn(project: Project): string[] {
-  const uncovered = SETUPS.filter((setup) => !settingsOf({ setup, project }).some((file) => ownHandlers(file).length > 0));
+  const uncovered = SETUPS.filter((setup) =>
+    !settingsOf({ setup, project }).some((file) => ownHandlers(file).length > 0)
+  );
   return uncovered.flatMap(({ name, title, signs }) => {
     const sign = signs.find((path) => stat(`${project.root}/${path}`));
     return sign ? [`This project has ${sign}. For ${title}, run: tenter install --agent ${name}`] : [];
@@ -73,7 +75,9 @@ export async function settleConsent(
 
   const undecided = suites.filter((suite) => !consentOf(suite));
   if (undecided.length > 0 && !isDryRun && Deno.stdin.isTerminal() && Deno.stdout.isTerminal()) {
-    print("The gates can run your tests without a prompt. Tests can do all that you can, such as empty a database.");
+    print(
+      "The gates can run your tests without a prompt. Tests can do all that you can, such as empty a database.",
+    );
     for (const suite of undecided) {
       // A no is not saved: the person is reminded later, and can forbid the suite for good.
       if (confirm(`Allow ${plain(describeSuite(suite))}?`)) saveConsent([suite], "allowed");

@@ -14,7 +14,7 @@ const TOOLS = words(
 );
 
 /** Names that circulate, and what was meant. */
-const MEANT: Readonly<Record<string, string>> = {
+const MISNOMERS: Readonly<Record<string, string>> = {
   fileedit: "Edit",
   editfile: "Edit",
   filewrite: "Write",
@@ -29,9 +29,9 @@ const MEANT: Readonly<Record<string, string>> = {
 };
 
 /** The real name that a wrong one stands for. */
-export function meant(name: string, known: readonly string[]): string | undefined {
+export function intendedName(name: string, known: readonly string[]): string | undefined {
   const bare = name.toLowerCase().replace(/[_-]/g, "");
-  return known.find((real) => real.toLowerCase() === bare || real === MEANT[bare]);
+  return known.find((real) => real.toLowerCase() === bare || real === MISNOMERS[bare]);
 }
 
 /** Whether a matcher lets a tool through, as the client reads it. */
@@ -41,33 +41,34 @@ export function matchesTool(matcher: unknown, tool: string): boolean {
   return attempt(() => new RegExp(matcher).test(tool)) ?? false;
 }
 
+/** The names in a matcher such as `A|B`, `^(A|B)$` or `File(Edit|Write)`. */
+function namesIn(matcher: string): string[] {
+  const expanded = matcher.replace(/^(\w+)\((\w+)\|(\w+)\)$/, "$1$2|$1$3");
+  return expanded.replace(/^\^?\(?([\w|]+)\)?\$?$/, "$1").split(/[|,]/).map((name) => name.trim());
+}
+
 /** Why a matcher lets none of the tools through that it seems to name. */
 export function matcherMistake(matcher: string): { message: string; fix: string } | undefined {
-  const spelt = matcher.replace(/^(\w+)\((\w+)\|(\w+)\)$/, "$1$2|$1$3");
-  const names = spelt.replace(/^\^?\(?([\w|]+)\)?\$?$/, "$1").split(/[|,]/).map((name) => name.trim());
-  const wrong = names.filter((name) =>
-    !TOOLS.includes(name) && meant(name, TOOLS) && !matchesTool(matcher, meant(name, TOOLS)!)
-  );
+  const names = namesIn(matcher);
+  const wrong = names.filter((name) => {
+    const intended = intendedName(name, TOOLS);
+    return intended && intended !== name && !matchesTool(matcher, intended);
+  });
   if (wrong.length > 0) {
-    const fix = `"matcher": "${[...new Set(names.map((name) => meant(name, TOOLS) ?? name))].join("|")}"`;
-    return { message: `No tool is called ${wrong.join(" or ")}, so that matches nothing.`, fix };
+    const corrected = new Set(names.map((name) => intendedName(name, TOOLS) ?? name));
+    const message = `No tool is called ${wrong.join(" or ")}, so that matches nothing.`;
+    return { message, fix: `"matcher": "${[...corrected].join("|")}"` };
   }
+  const editTools = '"matcher": "Edit|Write"';
   if (matcher === "MultiEdit") {
-    return {
-      message: "The MultiEdit tool is gone, so this matches nothing.",
-      fix: '"matcher": "Edit|Write"',
-    };
+    return { message: "The MultiEdit tool is gone, so this matches nothing.", fix: editTools };
   }
-  // A name that is merely unknown may be a newer tool's, or an MCP server's.
+  if (TOOLS.some((tool) => matchesTool(matcher, tool))) return undefined;
+
+  const message = `A matcher sees only the tool's name, so ${JSON.stringify(matcher)} matches nothing.`;
   const [, tool, rule] = new RegExp(`^(${TOOLS.join("|")})[(:. ](.*?)\\)?$`).exec(matcher) ?? [];
-  if (TOOLS.some((tool) => matchesTool(matcher, tool)) || (!tool && !/^\*\.|==/.test(matcher))) {
-    return undefined;
-  }
-  const fix = tool
-    ? `"matcher": "${tool}", and in the handler "if": "${tool}(${rule})"`
-    : '"matcher": "Edit|Write"';
-  return {
-    message: `A matcher sees only the tool's name, so ${JSON.stringify(matcher)} matches nothing.`,
-    fix,
-  };
+  if (tool) return { message, fix: `"matcher": "${tool}", and in the handler "if": "${tool}(${rule})"` };
+  // A name that is merely unknown may be a newer tool's, or an MCP server's.
+  const isGlobOrExpression = /^\*\.|==/.test(matcher);
+  return isGlobOrExpression ? { message, fix: editTools } : undefined;
 }

@@ -44,7 +44,12 @@ export function samplePayload(
     "notification": { message: "Sample", notification_type: "permission_prompt" },
     "compacted": { source: "compact" },
   };
-  return { session_id: "doctor", cwd: root, hook_event_name: event ?? routes[kind]![0].event, ...fields[kind] };
+  return {
+    session_id: "doctor",
+    cwd: root,
+    hook_event_name: event ?? routes[kind]![0].event,
+    ...fields[kind],
+  };
 }
 
 /** What a hook must have in its reply to the sample of a kind. */
@@ -62,7 +67,11 @@ export const REACTIONS: readonly Reaction[] = [
   { hook: "commit-gate", kinds: ["before-shell"], shows: "conflict marker", needs: "git" },
   { hook: "ruff-fix-report", kinds: ["after-edit"], shows: "F821", needs: "ruff" },
   { hook: "ruff-check", kinds: ["after-edit"], shows: "F821", needs: "ruff" },
-  { hook: "mask-secrets", kinds: ["after-shell", "after-read", "after-edit", "after-mcp"], shows: "SAMPLE_API_KEY" },
+  {
+    hook: "mask-secrets",
+    kinds: ["after-shell", "after-read", "after-edit", "after-mcp"],
+    shows: "SAMPLE_API_KEY",
+  },
   { hook: "repo-context", kinds: ["prompt"], shows: "Git:", needs: "git" },
   { hook: "stop-gate", kinds: ["stop"], shows: "F821", needs: "ruff" },
   { hook: "notify", kinds: ["notification", "turn-failed"], shows: "terminalSequence" },

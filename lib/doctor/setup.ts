@@ -2,7 +2,13 @@
 import { hooksNewerThan } from "../agents/choices.ts";
 import { isOlder, type OwnHandler, versionOfEntries } from "../agents/own_handlers.ts";
 import type { Route } from "../agents/routes.ts";
-import { type AgentInProject, commandFor, enablesPlugin, scopeOf, type SettingsFile } from "../agents/settings.ts";
+import {
+  type AgentInProject,
+  commandFor,
+  enablesPlugin,
+  scopeOf,
+  type SettingsFile,
+} from "../agents/settings.ts";
 import type { EventKind } from "../core/event.ts";
 import type { Manifest } from "../core/hook.ts";
 import { VERSION } from "../system/version.ts";
@@ -29,7 +35,9 @@ export function dutiesOf({ handlers, setup, manifest }: Installation): Duty[] {
   return handlers.flatMap((handler) => {
     const reached = routes.filter(([, ways]) => ways.some((route) => takesRoute(handler, route)));
     return reached.map(([kind]) => {
-      const listening = manifest.hooks.filter(({ name, on }) => handler.hooks.includes(name) && on.includes(kind));
+      const listening = manifest.hooks.filter(({ name, on }) =>
+        handler.hooks.includes(name) && on.includes(kind)
+      );
       return { handler, kind, hooks: listening.map(({ name }) => name) };
     }).filter(({ hooks }) => hooks.length > 0);
   });
@@ -50,7 +58,8 @@ function checkDuplicates(installation: Installation): Diagnosis[] {
   const uses = dutiesOf(installation).flatMap(({ handler, kind, hooks }) =>
     hooks.map((hook) => ({ handler, key: [handler.event, kind, hook, handler.entry.if].join() }))
   );
-  const [first, second] = [...Map.groupBy(uses, ({ key }) => key).values()].find(({ length }) => length > 1) ?? [];
+  const [first, second] =
+    [...Map.groupBy(uses, ({ key }) => key).values()].find(({ length }) => length > 1) ?? [];
   if (!second && !installation.files.some(enablesPlugin)) return [];
   const { file, at } = second?.handler ?? installation.handlers[0];
   const other = second ? `in ${first.handler.file.path}` : "as a plugin";
@@ -98,7 +107,13 @@ function checkStartFolder({ handlers, setup, project }: Installation): Diagnosis
   const shared = handlers.find(({ file }) => file.path === setup.settingsPaths(project).project);
   if (!shared || !setup.readsSharedFileOnlyAtRoot || project.start === project.root) return [];
   const message = `${setup.title} ignores this file when it starts in this subfolder, so no hook runs.`;
-  return [{ level: "problem", id: "subfolder", file: shared.file.path, message, fix: `Start it in ${project.root}.` }];
+  return [{
+    level: "problem",
+    id: "subfolder",
+    file: shared.file.path,
+    message,
+    fix: `Start it in ${project.root}.`,
+  }];
 }
 
 function checkVersion(installation: Installation): Diagnosis[] {
@@ -106,7 +121,8 @@ function checkVersion(installation: Installation): Diagnosis[] {
   const version = versionOfEntries(handlers);
   const { file } = handlers[0];
   if (isOlder(VERSION, version)) {
-    const message = `These entries come from Tenter ${version}, and this is ${VERSION}, which may not know all of their hooks.`;
+    const message =
+      `These entries come from Tenter ${version}, and this is ${VERSION}, which may not know all of their hooks.`;
     return [{ level: "info", id: "newer-entries", file: file.path, message, fix: "Update Tenter." }];
   }
   if (version === VERSION) return [];
@@ -116,7 +132,8 @@ function checkVersion(installation: Installation): Diagnosis[] {
     level: "info",
     id: "old-entries",
     file: file.path,
-    message: `These entries come from an older version of Tenter (${version}; this is ${VERSION}).${consequence}`,
+    message:
+      `These entries come from an older version of Tenter (${version}; this is ${VERSION}).${consequence}`,
     fix: `Run ${commandFor(file, installation)} again. It keeps your choices.`,
   }];
 }

@@ -1,97 +1,115 @@
-// Settings that the client drops, or that make it ignore the whole file. Observed on Claude Code 2.1.358.
-import { isObject } from "../system/objects.ts";
-import { type SettingsFile } from "../agents/settings.ts";
+// Settings that Claude Code drops, or that make it ignore the whole file. Observed on 2.1.358.
+import type { SettingsFile } from "../agents/settings.ts";
 import type { JsonPath } from "../system/json_splice.ts";
+import { isObject } from "../system/objects.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";
-import { EVENTS, matcherMistake, meant } from "./names.ts";
+import { EVENTS, intendedName, matcherMistake } from "./names.ts";
 
-/** What is wrong with the shape of a settings file. */
-export function auditStructure(file: SettingsFile): Diagnosis[] {
-  if (file.problem) {
-    const message = `Claude Code ignores this whole file, permission rules included: ${file.problem}.`;
-    const fix = "Make it plain JSON, without comments or trailing commas.";
-    return [{
-      level: "problem",
-      id: "invalid-json",
-      file: file.path,
-      place: /^line [^:]+/.exec(file.problem)?.[0],
-      message,
-      fix,
-    }];
-  }
-  const found: Diagnosis[] = [];
-  const add = (at: JsonPath, what: Pick<Diagnosis, "id" | "message" | "fix">) =>
-    void found.push({ level: "problem", ...placeIn(file, at), ...what });
-  const malformed = (at: JsonPath, { why, fix }: { why: string; fix: string }) => {
-    const effect = at[1] === "PreToolUse"
-      ? ", and Claude Code ignores this whole file, permission rules included"
-      : "";
-    add(at, { id: "malformed-entry", message: `${why}, so it never fires${effect}.`, fix });
-  };
+type Mistake = Pick<Diagnosis, "id" | "message" | "fix"> & { readonly at: JsonPath };
 
-  for (const event of EVENTS.filter((event) => event in file.data)) {
-    add([event], {
-      id: "misplaced-event",
-      message: `${event} is outside "hooks", so it never fires.`,
-      fix: 'Move it into "hooks".',
-    });
-  }
-  const { hooks = {} } = file.data;
-  if (!isObject(hooks)) {
-    malformed(["hooks"], {
-      why: '"hooks" is not an object of events',
-      fix: '"hooks": { "PostToolUse": [ … ] }',
-    });
-  }
-  for (const [event, groups] of Object.entries(isObject(hooks) ? hooks : {})) {
-    // People keep remarks under keys of their own.
-    if (/^(_|\/\/|\$)|comment|description/i.test(event)) continue;
-    if (!EVENTS.includes(event)) {
-      const fix = meant(event, EVENTS)
-        ? `Rename it to ${meant(event, EVENTS)}.`
-        : `Use a real event, such as ${EVENTS.slice(0, 2).join(" or ")}.`;
-      add(["hooks", event], {
-        id: "unknown-event",
-        message: `There is no event ${event}, so these hooks never fire.`,
-        fix,
-      });
-    }
-    if (!Array.isArray(groups)) {
-      malformed(["hooks", event], { why: "This is not a list", fix: `"${event}": [${nested(groups)}]` });
-    }
-    for (const [index, group] of Array.isArray(groups) ? groups.entries() : []) {
-      const at = ["hooks", event, index];
-      if (!Array.isArray(group?.hooks)) {
-        malformed(at, { why: 'This flat entry has no inner "hooks" array', fix: nested(group) });
-      }
-      if (group?.matcher !== undefined && typeof group.matcher !== "string") {
-        malformed([...at, "matcher"], { why: "The matcher is not a string", fix: '"matcher": "Edit|Write"' });
-      } else if (/ToolUse|^Permission/.test(event) && group?.matcher) {
-        const mistake = matcherMistake(group.matcher);
-        if (mistake) add([...at, "matcher"], { id: "dead-matcher", ...mistake });
-      }
-      for (const [position, handler] of Array.isArray(group?.hooks) ? group.hooks.entries() : []) {
-        const mistake = handlerMistake(handler);
-        if (mistake) malformed([...at, "hooks", position], mistake);
-        else if (event === "Stop" && handler.if) {
-          add([...at, "hooks", position, "if"], {
-            id: "dead-matcher",
-            message: 'On Stop, a handler with "if" never runs.',
-            fix: 'Remove "if".',
-          });
-        }
-      }
-    }
-  }
-  return found;
+interface Malformation {
+  readonly why: string;
+  readonly fix: string;
 }
 
-function nested(entry: unknown): string {
+/** People keep remarks under keys of their own. */
+const REMARK = /^(_|\/\/|\$)|comment|description/i;
+
+/** The finding for a settings file that does not parse. */
+export function checkSyntax({ path, problem }: SettingsFile, agent: string): Diagnosis[] {
+  if (!problem) return [];
+  return [{
+    level: "problem",
+    id: "invalid-json",
+    file: path,
+    place: /^line [^:]+/.exec(problem)?.[0],
+    message: `${agent} cannot use anything in this file, permission rules included: ${problem}.`,
+    fix: "Make it plain JSON, without comments or trailing commas.",
+  }];
+}
+
+/** What is wrong with the shape of a settings file of Claude Code's. */
+export function auditStructure(file: SettingsFile): Diagnosis[] {
+  if (file.problem) return checkSyntax(file, "Claude Code");
+  const misplaced = EVENTS.filter((event) => event in file.data).map((event): Mistake => ({
+    at: [event],
+    id: "misplaced-event",
+    message: `${event} is outside "hooks", so it never fires.`,
+    fix: 'Move it into "hooks".',
+  }));
+  const { hooks = {} } = file.data;
+  const inside = isObject(hooks)
+    ? Object.entries(hooks).flatMap(([event, groups]) => eventMistakes(event, groups))
+    : [
+      malformed(["hooks"], {
+        why: '"hooks" is not an object of events',
+        fix: '"hooks": { "PostToolUse": [ … ] }',
+      }),
+    ];
+  return [...misplaced, ...inside].map(({ at, ...mistake }) => ({
+    level: "problem",
+    ...placeIn(file, at),
+    ...mistake,
+  }));
+}
+
+function malformed(at: JsonPath, { why, fix }: Malformation): Mistake {
+  const effect = at[1] === "PreToolUse"
+    ? ", and Claude Code ignores this whole file, permission rules included"
+    : "";
+  return { at, id: "malformed-entry", message: `${why}, so it never fires${effect}.`, fix };
+}
+
+function eventMistakes(event: string, groups: unknown): Mistake[] {
+  if (REMARK.test(event)) return [];
+  const at = ["hooks", event];
+  const mistakes = Array.isArray(groups)
+    ? groups.flatMap((group, index) => groupMistakes(group, { event, at: [...at, index] }))
+    : [malformed(at, { why: "This is not a list", fix: `"${event}": [${asGroup(groups)}]` })];
+  if (EVENTS.includes(event)) return mistakes;
+  const intended = intendedName(event, EVENTS);
+  const fix = intended ? `Rename it to ${intended}.` : "Use a real event, such as PreToolUse or PostToolUse.";
+  const message = `There is no event ${event}, so these hooks never fire.`;
+  return [{ at, id: "unknown-event", message, fix }, ...mistakes];
+}
+
+function groupMistakes(group: unknown, { event, at }: { event: string; at: JsonPath }): Mistake[] {
+  const { matcher = "", hooks }: Record<string, unknown> = isObject(group) ? group : {};
+  const mistakes: Mistake[] = [];
+  if (!Array.isArray(hooks)) {
+    mistakes.push(malformed(at, { why: 'This flat entry has no inner "hooks" array', fix: asGroup(group) }));
+  }
+  if (typeof matcher !== "string") {
+    mistakes.push(
+      malformed([...at, "matcher"], { why: "The matcher is not a string", fix: '"matcher": "Edit|Write"' }),
+    );
+  } else if (/ToolUse|^Permission/.test(event)) {
+    const mistake = matcherMistake(matcher);
+    if (mistake) mistakes.push({ at: [...at, "matcher"], id: "dead-matcher", ...mistake });
+  }
+  for (const [position, handler] of Array.isArray(hooks) ? hooks.entries() : []) {
+    const mistake = handlerMistake(handler);
+    if (mistake) mistakes.push(malformed([...at, "hooks", position], mistake));
+    else if (event === "Stop" && handler.if) {
+      const message = 'On Stop, a handler with "if" never runs.';
+      mistakes.push({
+        at: [...at, "hooks", position, "if"],
+        id: "dead-matcher",
+        message,
+        fix: 'Remove "if".',
+      });
+    }
+  }
+  return mistakes;
+}
+
+/** An entry in the shape that the client takes. */
+function asGroup(entry: unknown): string {
   const { matcher, ...handler } = isObject(entry) ? entry : { matcher: undefined, command: entry };
   return JSON.stringify({ matcher, hooks: [{ type: "command", ...handler }] });
 }
 
-function handlerMistake(handler: unknown): { why: string; fix: string } | undefined {
+function handlerMistake(handler: unknown): Malformation | undefined {
   if (!isObject(handler)) {
     return {
       why: "The handler is not an object",

@@ -10,7 +10,9 @@ import { type Diagnosis, placeIn } from "./diagnosis.ts";
 /** The settings files of Claude Code's that an organisation manages, strongest first. */
 export function managedSettings(folder: string): SettingsFile[] {
   const stem = `${folder}/managed-settings`;
-  const dropIns = entriesOf(`${stem}.d`).map(({ name }) => `${stem}.d/${name}`).filter((path) => path.endsWith(".json"));
+  const dropIns = entriesOf(`${stem}.d`).map(({ name }) => `${stem}.d/${name}`).filter((path) =>
+    path.endsWith(".json")
+  );
   return [...dropIns.reverse(), `${stem}.json`].map((path) => readSettings(path));
 }
 
@@ -39,7 +41,10 @@ export function checkManagedSwitches(managed: readonly SettingsFile[]): Diagnosi
   ];
 }
 
-function findingFor({ paths, key, value }: OffSwitch, words: Pick<Diagnosis, "message" | "fix">): Diagnosis[] {
+function findingFor(
+  { paths, key, value }: OffSwitch,
+  words: Pick<Diagnosis, "message" | "fix">,
+): Diagnosis[] {
   const valueIn = ({ data }: SettingsFile) =>
     key.reduce<unknown>((parent, name) => (isObject(parent) ? parent[name] : undefined), data);
   const file = paths.map(readAnyFormat).find((file) => valueIn(file) !== undefined);

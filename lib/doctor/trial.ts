@@ -2,10 +2,10 @@
 import type { OwnHandler } from "../agents/own_handlers.ts";
 import { commandFor } from "../agents/settings.ts";
 import type { EventKind } from "../core/event.ts";
-import { temporaryFolder } from "../system/children.ts";
+import { temporaryFolder } from "../system/scratch.ts";
 import { stat } from "../system/files.ts";
 import { stateFolder } from "../system/folders.ts";
-import { inParallel } from "../system/parallel.ts";
+import { mapLimited } from "../system/parallel.ts";
 import { isAbsolute, parentOf, portable } from "../system/paths.ts";
 import { failure, run } from "../system/process.ts";
 import { listSeparator, which } from "../system/programs.ts";
@@ -15,7 +15,14 @@ import { type Diagnosis, placeIn } from "./diagnosis.ts";
 import { REACTIONS, SAMPLE_EDIT, SAMPLE_FILES, samplePayload } from "./samples.ts";
 import { dutiesOf, type Duty, type Installation } from "./setup.ts";
 
-const HOME_VARIABLES = ["HOME", "USERPROFILE", "XDG_STATE_HOME", "LOCALAPPDATA", "CLAUDE_CONFIG_DIR", "COPILOT_HOME"];
+const HOME_VARIABLES = [
+  "HOME",
+  "USERPROFILE",
+  "XDG_STATE_HOME",
+  "LOCALAPPDATA",
+  "CLAUDE_CONFIG_DIR",
+  "COPILOT_HOME",
+];
 const PROJECT_VARIABLES = ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "COPILOT_PROJECT_DIR"];
 
 /** The events of a real turn that one kind of event builds on. */
@@ -37,7 +44,7 @@ export async function tryHandlers(trial: Trial): Promise<Diagnosis[]> {
     dutiesOf(trial).filter(({ handler }) => !isMissing(handler)),
     ({ handler: { program, event, hooks }, kind }) => [program, event, kind, hooks].join(),
   );
-  const faults = await inParallel(duties, (duty) => tryDuty(duty, trial).then(() => undefined, reasonOf));
+  const faults = await mapLimited(duties, (duty) => tryDuty(duty, trial).then(() => undefined, reasonOf));
   const results = duties.map((duty, index) => ({ ...duty, fault: faults[index] }));
   const byEvent = Map.groupBy(results, ({ handler }) => handler.event);
 
@@ -81,7 +88,7 @@ function missingBinary(handler: OwnHandler, trial: Trial): Diagnosis {
 
 /** A project and a home folder that one trial has to itself. */
 async function createScratch(ruff?: string) {
-  const home = portable(Deno.makeTempDirSync({ dir: temporaryFolder() }));
+  const home = temporaryFolder();
   const root = `${home}/project`;
   Deno.mkdirSync(`${root}/.claude`, { recursive: true });
   for (const [name, text] of Object.entries(SAMPLE_FILES)) Deno.writeTextFileSync(`${root}/${name}`, text);
@@ -111,7 +118,9 @@ async function tryDuty({ handler, kind, hooks }: Duty, trial: Trial): Promise<vo
   if (result.code !== 0 && result.code !== 2) throw failure(result);
   const reply = result.stdout + result.stderr;
   const got = oneLine(reply, 200) || "nothing";
-  if (result.stdout && !attempt(() => JSON.parse(result.stdout))) throw new Error(`its reply is not JSON: ${got}`);
+  if (result.stdout && !attempt(() => JSON.parse(result.stdout))) {
+    throw new Error(`its reply is not JSON: ${got}`);
+  }
   const installed = { git: which("git"), ruff };
   for (const { hook, kinds, shows, needs } of REACTIONS) {
     const isDue = hooks.includes(hook) && kinds.includes(kind) && (!needs || installed[needs]);

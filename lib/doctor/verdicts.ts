@@ -1,11 +1,7 @@
-// Hooks that run, and whose verdict is empty or never reaches Claude.
-import { lineOf } from "../shell/scope.ts";
-import { type Fault, type Reading, type Recipe } from "./script.ts";
-
-const INVENTED = String
-  .raw`CLAUDE_(?:FILE_?(?:PATHS?|NAME)?|TOOL_\w+|(?:BASH_)?COMMAND|(?:USER_)?PROMPT|NOTIFICATION|(?:EDITED|MODIFIED|CHANGED)_FILES?)|TOOL_(?:INPUT|OUTPUT)\w*`;
-const READS_STDIN =
-  /\$\( *(cat( -| \/dev\/stdin)?|jq [^<$]*|< *\/dev\/stdin)( 2>\S+)?( \|\|[^)]*)? *\)|^\s*(jq [^<$]*$|read )|stdin|readFileSync\(0/m;
+// Hooks that run, and whose verdict never reaches Claude or misses what it is meant for.
+import { type Call, lineOf } from "../shell/scope.ts";
+import type { HookCheck, HookCode, HookFault, OtherHook } from "./script.ts";
+import { isCheck } from "./tool_calls.ts";
 
 /** Any of the ways in which a verdict reaches Claude. Exiting 2 for a missing tool is not one. */
 const DELIVERS =
@@ -14,110 +10,75 @@ const DELIVERS =
 const EXITS_ONE = /\b(exit|SystemExit)[ (]\s*(1\b|f?["'])|\breturn 1\b(?=[^]*exit\(main)/g;
 const BRANCH_START = /^(?=\s*(?:if|elif|case|except|\} catch)\b)|\bfi\b/m;
 
-const LINTER =
-  /^(ruff( -\S+)* check|flake8|pylint|mypy|pyright|eslint|biome (check|lint|ci)|tsc|shellcheck|pytest|golangci-lint|cargo clippy|(npm|pnpm|yarn|make)( run)? (lint|test|typecheck)|(black|prettier|ruff format).* --check)\b(?!:fix|.* --(fix-only|exit-zero|version|select[ =]I\b))/;
-
-/** Whether a verdict may reach Claude, here or in code that this hands over to and that was not read. */
-function mayDeliver({ code, registered }: Reading): boolean {
-  const delegates = code.some(({ script, calls }) =>
-    script &&
-    calls.some(({ program, file, args }) =>
-      /^(source|\.)$/.test(program) ? !/activate|\.env/.test(args[0]) : /\.(sh|py|[cm]?js)$/.test(file)
-    )
-  );
-  return registered.handler.onFailure === "block" || delegates ||
-    code.some(({ text }) => DELIVERS.test(text));
+/** Whether a verdict may reach Claude: from this code, or from a script that it runs and that was not read. */
+function mayDeliver({ code, handler }: OtherHook): boolean {
+  const runsAnotherScript = ({ program, file, args }: Call) =>
+    program === "source" || program === "."
+      ? !/activate|\.env/.test(args[0])
+      : /\.(sh|py|[cm]?js)$/.test(file);
+  return handler.entry.onFailure === "block" ||
+    code.some(({ script, calls, text }) => DELIVERS.test(text) || (script && calls.some(runsAnotherScript)));
 }
 
-export const inventedVariables: Recipe = ({ code, registered }) =>
-  code.flatMap((own) => {
-    const use = String
-      .raw`(?:\$\{?|\benv\.|printenv |\{ (?=\w+ \} = process)|(?:environ|getenv|env)(?:\.get)?[([]\s*["'])(${INVENTED})\b(:?-\$)?`;
-    const isSet = (name: string) =>
-      JSON.stringify(registered.file.data.env ?? {}).includes(name) ||
-      code.some(({ text }) =>
-        new RegExp(String.raw`\b${name}=(?!"?\$\{?${name})|\b(read( -\w+)*|for) ${name}\b`).test(text)
-      );
-    const found = [...own.text.matchAll(new RegExp(use, "g"))].find(([, name, fallback]) =>
-      !fallback && !isSet(name)
-    );
-    // A script that reads the event too only tries the variable as a fallback.
-    if (!found || (own.script && READS_STDIN.test(own.text))) return [];
-    const name = found[1];
-    const fixer = own.calls.find((call) =>
-      /^(ruff|eslint|biome)\b.*(--fix|--write|format)/.test(lineOf(call)) &&
-      new RegExp(`[^"]\\$\\{?${name}`).test(call.text)
-    );
-    const effect = fixer
-      ? `so ${fixer.program} gets no path and rewrites the whole project`
-      : "so the hook does nothing with it";
-    const [field, hook] = registered.event === "PostToolUse"
-      ? ["file_path", "format or ruff-fix-report"]
-      : ["command", "bash-guard"];
-    const fix = `Read the event from stdin, as in jq -r .tool_input.${field}, or use Tenter's ${hook}.`;
-    return {
-      id: "unset-variable",
-      message: `${name} does not exist and is always empty, ${effect}.`,
-      fix,
-      at: { code: own, offset: found.index },
-    };
-  });
-
-export const guardExitsOne: Recipe = (reading) => {
-  if (!/^(PreToolUse|UserPromptSubmit)$/.test(reading.registered.event) || mayDeliver(reading)) return [];
-  return reading.code.flatMap((code) => {
-    // Exit 1 is also how a script gives up on a missing tool or a bad event. A guard's follows a test of the input.
-    const exits = [...code.text.matchAll(EXITS_ONE)];
-    const exit = exits.find(({ index }) => {
-      const lead = code.text.slice(0, index).split(BRANCH_START).at(-1)!.slice(-400);
-      const around = lead + code.text.slice(index).split("\n")[0];
-      const refuses = /block|den(y|ied)|danger|refus|forbid|not allowed|protect/i.test(around);
-      const tests = /\b(grep|case)\b|=~|== *["*]|["'] in \w|\.(test|search|match|includes|startswith)\(/i
-        .test(around);
-      const isHelper = /^\s*(\w+)\(\) *\{[^}]*$/m.test(lead) && /\b(grep|case)\b|=~/.test(code.text);
-      return refuses || isHelper || (tests && !/command -v|which |not (found|installed)/i.test(around));
-    });
+export const guardExitsOne: HookCheck = (hook) => {
+  if (!/^(PreToolUse|UserPromptSubmit)$/.test(hook.handler.event) || mayDeliver(hook)) return [];
+  return hook.code.flatMap((code) => {
+    const exit = [...code.text.matchAll(EXITS_ONE)].find(({ index }) => isRefusal(code.text, index));
     const message = "This guard refuses with exit 1, which does not block: the command runs anyway.";
     const fix = "Use exit 2 with the reason on stderr, or Tenter's bash-guard.";
     return exit ? { id: "guard-exits-1", message, fix, at: { code, offset: exit.index } } : [];
   });
 };
 
-export const unseenLinter: Recipe = (reading) => {
-  const hook = {
-    PreToolUse: "commit-gate",
-    PostToolUse: "ruff-fix-report, format and stop-gate",
-    Stop: "stop-gate",
-  }[reading.registered.event];
-  // Exit 2 delivers stderr, and linters print to stdout.
-  const mute = hook !== "commit-gate" &&
-    !reading.code.some(({ text }) => /&2|stderr|[dD]ecision|additionalContext/.test(text));
-  const delivers = mayDeliver(reading);
-  if (!hook || (delivers && !(mute && reading.code.some(({ text }) => /\|\| *exit 2\b/.test(text))))) {
-    return [];
-  }
-  return reading.code.flatMap((code) => {
-    const call = code.calls.find((call) => {
-      const after = code.text.slice(code.text.indexOf(call.text) + call.text.length);
-      const [rest] = after.split("\n");
-      // A status that is thrown away, a fixer, and a report that goes to a file are meant to be silent.
-      const fixes = / --(fix|write)\b/.test(lineOf(call)) && /\bexit 0\s*$/m.test(after);
-      return LINTER.test(lineOf(call)) && !fixes &&
-        !/\|\| *(true|:|exit 0)|; *true|&\s*$|(?<!2)>>? *(?!&)|\btee\b/.test(rest);
-    });
+/** Exit 1 is also how a script gives up on a missing tool or a bad event. A refusal follows a test of the input. */
+function isRefusal(text: string, exitOffset: number): boolean {
+  const before = text.slice(0, exitOffset).split(BRANCH_START).at(-1)!.slice(-400);
+  const branch = before + text.slice(exitOffset).split("\n")[0];
+  const saysSo = /block|den(y|ied)|danger|refus|forbid|not allowed|protect/i.test(branch);
+  const testsInput = /\b(grep|case)\b|=~|== *["*]|["'] in \w|\.(test|search|match|includes|startswith)\(/i
+    .test(branch);
+  const looksForTool = /command -v|which |not (found|installed)/i.test(branch);
+  const isInFunction = /^\s*(\w+)\(\) *\{[^}]*$/m.test(before);
+  return saysSo || (testsInput && !looksForTool) || (isInFunction && /\b(grep|case)\b|=~/.test(text));
+}
+
+/** The hooks of Tenter's that run checks at each event. */
+const CHECKING_HOOKS: Readonly<Record<string, string>> = {
+  PreToolUse: "commit-gate",
+  PostToolUse: "ruff-fix-report, format and stop-gate",
+  Stop: "stop-gate",
+};
+
+export const unseenLinter: HookCheck = (hook) => {
+  const { event } = hook.handler;
+  const has = (pattern: RegExp) => hook.code.some(({ text }) => pattern.test(text));
+  // Exit 2 delivers stderr, and linters print to stdout. Before a call, exit 2 at least stops it.
+  const exitsTwoWithNoText = event !== "PreToolUse" && has(/\|\| *exit 2\b/) &&
+    !has(/&2|stderr|[dD]ecision|additionalContext/);
+  if (!CHECKING_HOOKS[event] || (mayDeliver(hook) && !exitsTwoWithNoText)) return [];
+  return hook.code.flatMap((code) => {
+    const call = code.calls.find((call) => isCheck(call) && !isMeantToBeSilent(call, code));
     if (!call) return [];
-    const byXargs = [call.parent, call.parent?.parent].some((parent) => parent?.program === "xargs");
-    const exit = byXargs ? "xargs turns its exit 1 into 123" : "it reports with exit 1";
-    const status = delivers ? "it prints to stdout" : exit;
+    const isBehindXargs = [call.parent, call.parent?.parent].some((parent) => parent?.program === "xargs");
+    const exit = isBehindXargs ? "xargs turns its exit 1 into 123" : "it reports with exit 1";
+    const why = exitsTwoWithNoText ? "it prints to stdout" : exit;
     return {
       id: "unseen-linter",
       message:
-        `Claude never sees what ${call.program} finds: ${status}, and only exit 2 with stderr reaches the model.`,
-      fix: `Write ${call.text} >&2 || exit 2, or use Tenter's ${hook}.`,
+        `Claude never sees what ${call.program} finds: ${why}, and only exit 2 with stderr reaches the model.`,
+      fix: `Write ${call.text} >&2 || exit 2, or use Tenter's ${CHECKING_HOOKS[event]}.`,
       at: { code, offset: Math.max(0, code.text.indexOf(call.text)) },
     };
   });
 };
+
+/** A fixer, a status that is thrown away, and a report that goes to a file. */
+function isMeantToBeSilent(call: Call, { text }: HookCode): boolean {
+  const after = text.slice(text.indexOf(call.text) + call.text.length);
+  const [restOfLine] = after.split("\n");
+  const onlyFixes = / --(fix|write)\b/.test(lineOf(call)) && /\bexit 0\s*$/m.test(after);
+  return onlyFixes || /\|\| *(true|:|exit 0)|; *true|&\s*$|(?<!2)>>? *(?!&)|\btee\b/.test(restOfLine);
+}
 
 const SPACE = String.raw`(?:\\? |\\+s|\[\[:space:\]\])[+*]?`;
 
@@ -132,18 +93,22 @@ const COMMIT_PREFIX = new RegExp(
   "m",
 );
 
-export const commitPrefix: Recipe = ({ code, registered: { event, handler } }) => {
+const COMMIT_ANYWHERE = /\*["' &;]*git\\? commit/;
+
+export const commitPrefix: HookCheck = ({ code, handler: { event, entry } }) => {
   if (event !== "PreToolUse") return [];
-  const faults: Fault[] = code.flatMap((code) => {
-    const test = /\*["' &;]*git\\? commit/.test(code.text) ? null : COMMIT_PREFIX.exec(code.text);
-    const message =
-      "This tests for the prefix git commit, so it misses git add -A && git commit and git -C . commit.";
-    const fix = "Use Tenter's commit-gate, which parses the command.";
-    return test
-      ? { id: "commit-prefix", message, fix, at: { code, offset: test.index + test[0].search(/\S/) } }
-      : [];
+  const faults = code.flatMap((code): HookFault[] => {
+    const test = COMMIT_PREFIX.exec(code.text);
+    if (!test || COMMIT_ANYWHERE.test(code.text)) return [];
+    return [{
+      id: "commit-prefix",
+      message:
+        "This tests for the prefix git commit, so it misses git add -A && git commit and git -C . commit.",
+      fix: "Use Tenter's commit-gate, which parses the command.",
+      at: { code, offset: test.index + test[0].search(/\S/) },
+    }];
   });
-  if (!/^Bash\(git commit/.test(`${handler.if}`)) return faults;
+  if (!/^Bash\(git commit/.test(String(entry.if))) return faults;
   const message = 'This "if" skips git -C . commit and bash -c "git commit".';
   return [...faults, { level: "info", id: "commit-prefix", message, fix: '"if": "Bash(*commit*)"' }];
 };

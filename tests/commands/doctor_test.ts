@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
-import { checkSwitches, managedSettings } from "../../lib/doctor/setup.ts";
+import { checkManagedSwitches, managedSettings } from "../../lib/doctor/switches.ts";
+import { ROOT } from "../../scripts/workspace.ts";
 import { install } from "../support/client.ts";
 import { POSIX, snapshot, test } from "../support/test.ts";
 
 const SETTINGS = ".claude/settings.json";
+const LOCAL = ".claude/settings.local.json";
 const FILE = "jq -r .tool_input.file_path";
 
 async function problems(box, options) {
@@ -114,6 +116,8 @@ const WORKING = [
   post(`${FILE} | xargs gofmt -w`),
   post(`${FILE} | xargs ruff check --fix-only`),
   hook("Stop", "pnpm lint || true"),
+  hook("Stop", "tsc-check.sh"),
+  post("eslint-report --quiet"),
   hook("Stop", "npm run lint:fix"),
   script("Stop", "rc=0\nmypy . >&2 || rc=2\nexit $rc"),
   hook("SessionStart", "./ok.sh", "startup"),
@@ -179,7 +183,7 @@ test("a fresh install is well, and the trial leaves no trace", async (box) => {
   assert.equal(code, 0, stdout);
   assert.match(
     stdout,
-    /ok +PreToolUse: bash-guard works[^]*ok +ruff 0\.16\.9[^]*info +prettier: not found[^]*All is well/,
+    /ok +PreToolUse: bash-guard checkpoint commit-gate file-guard work[^]*ok +ruff 0\.16\.9[^]*info +prettier: not found[^]*All is well/,
   );
   assert.deepEqual([snapshot(box.root), snapshot(box.home)], before);
 });
@@ -220,7 +224,7 @@ test("what keeps our hooks from running well is named", async (box) => {
 
 test("managed settings that allow only managed hooks are named", (box) => {
   box.write({ "managed-settings.d/10-hooks.json": '{ "allowManagedHooksOnly": true }' });
-  const [found, ...rest] = checkSwitches({ managed: managedSettings(box.root), files: [] });
+  const [found, ...rest] = checkManagedSwitches(managedSettings(box.root));
   assert.deepEqual([found.file, found.message.includes("only managed hooks"), rest], [
     box.at("managed-settings.d/10-hooks.json"),
     true,
@@ -233,3 +237,156 @@ test("in a subfolder, the root's shared settings are said not to apply", async (
   await box.tenter(["install", "--project"]);
   assert.equal((await ids(box, { cwd: "sub" }))[0], "subfolder");
 });
+
+test("a finding says what the hook really does, and which field to read", async (box) => {
+  const cases = [
+    [hook("UserPromptSubmit", "python3 tools/ok.py"), /the hook drops the prompt once/],
+    [hook("Stop", 'python3 "$CLAUDE_PROJECT_DIR"/gone.py'), /the hook sends every turn back/],
+    [hook("Stop", 'node "$CLAUDE_PROJECT_DIR"/gone.js'), /the hook fails open/],
+    [
+      pre('[[ "$CLAUDE_FILE_PATH" == *.env ]] && exit 2', "Edit|Write"),
+      /\.tool_input\.file_path, or use Tenter's file-guard/,
+    ],
+    [pre('echo "$CLAUDE_TOOL_INPUT" | grep -q env && exit 2', "Read"), /\.tool_input\.file_path/],
+    [
+      pre('echo "$CLAUDE_TOOL_INPUT" | grep -q rm && exit 2'),
+      /\.tool_input\.command, or use Tenter's bash-guard/,
+    ],
+    [hook("UserPromptSubmit", 'echo "$CLAUDE_USER_PROMPT" >> ~/log'), /jq -r \.prompt\.$/],
+    [post("ruff check --fix $CLAUDE_FILE_PATH || true"), /ruff gets no path and rewrites the whole project/],
+  ];
+  for (const [settings, expected] of cases) {
+    const found = await audit(box, settings);
+    assert.match(found.map(({ message, fix }) => `${message} ${fix}`).join("\n"), expected);
+    assert.equal(found.length, 1);
+  }
+}, POSIX);
+
+test("a script with a checker's name in its own is not taken for that checker", async (box) => {
+  box.script("tsc-check.sh", "echo checked");
+  assert.deepEqual(await audit(box, post('"$CLAUDE_PROJECT_DIR"/tsc-check.sh')), []);
+}, POSIX);
+
+/** Rewrites every installed handler. */
+function changeHandlers(box, path, change) {
+  const settings = JSON.parse(box.read(path));
+  for (const [event, groups] of Object.entries(settings.hooks)) {
+    for (const group of groups) group.hooks = group.hooks.map((entry) => change(entry, event));
+  }
+  box.write({ [path]: JSON.stringify(settings) });
+  return settings.hooks;
+}
+
+test("a program that does nothing is a finding as any handler", async (box) => {
+  await box.tenter(["install"]);
+  const hooks = changeHandlers(box, LOCAL, (entry) => ({ ...entry, command: "/bin/true" }));
+  const found = await problems(box);
+  const places = Object.entries(hooks).flatMap(([event, groups]) =>
+    groups.map((_, index) => `handler-fails hooks.${event}[${index}]`)
+  );
+  assert.deepEqual(
+    found.map(({ id, place }) => `${id} ${place.replace(/\.hooks.*/, "")}`).sort(),
+    places.sort(),
+  );
+}, POSIX);
+
+test("/bin/true as the Stop handler is a finding, with Tenter's arguments or without", async (box) => {
+  for (const [args, id] of [[["stop-gate", "notify"], "handler-fails"], [undefined, "missing-handler"]]) {
+    box.write({ [LOCAL]: "{}" });
+    await box.tenter(["install"]);
+    changeHandlers(
+      box,
+      LOCAL,
+      (entry, event) => (event === "Stop" ? { type: "command", command: "/bin/true", args } : entry),
+    );
+    const [found] = await problems(box);
+    assert.equal(found.id, id);
+    assert.match(found.message, /stop-gate.*Stop|Stop.*stop-gate/);
+  }
+}, POSIX);
+
+test(
+  "a handler that crashes, or prints something other than JSON, is named with what it did",
+  async (box) => {
+    box.write({
+      [LOCAL]: JSON.stringify(hook("SessionEnd", { command: `${box.bin}/tenter`, args: ["cleanup"] })),
+    });
+    for (
+      const [body, expected] of [["echo broken >&2; exit 7", /exit 7.*broken/], [
+        "echo hello",
+        /not JSON: hello/,
+      ]]
+    ) {
+      box.script(`${box.bin}/tenter`, body);
+      assert.match((await problems(box))[0].message, expected);
+    }
+  },
+  POSIX,
+);
+
+test("the first release's settings are well, and are said to be old", async (box) => {
+  Deno.symlinkSync(box.program.at(-1), `${box.bin}/tenter`);
+  box.write({ [SETTINGS]: Deno.readTextFileSync(`${ROOT}/tests/data/settings-0.1.0.json`) });
+  const { code, stdout } = await box.tenter(["doctor"]);
+  assert.equal(code, 0, stdout);
+  assert.match(
+    stdout,
+    /older version of Tenter \(0\.1\.0;.*They lack checkpoint and mask-secrets\.\n +Fix: Run tenter install --project again/,
+  );
+  await box.tenter(["install", "--project"]);
+  assert.doesNotMatch((await box.tenter(["doctor"])).stdout, /version of Tenter/);
+  box.write({ [SETTINGS]: box.read(SETTINGS).replace(/(Written by Tenter) [\d.]+/, "$1 10.0.0") });
+  assert.match((await box.tenter(["doctor"])).stdout, /come from Tenter 10\.0\.0.*\n +Fix: Update Tenter/);
+}, POSIX);
+
+test("what is worth knowing, and no fault, is a note", async (box) => {
+  const notes = async (options) =>
+    JSON.parse((await box.tenter(["doctor", "--json"], options)).stdout).findings
+      .filter(({ level }) => level === "info").map(({ id }) => id);
+  box.write({ [SETTINGS]: JSON.stringify({ enabledPlugins: { "tenter@team": true } }) });
+  assert.ok((await notes()).includes("plugin"));
+  box.write({ [SETTINGS]: JSON.stringify(pre({ command: "true", if: "Bash(git commit *)" })) });
+  await box.tenter(["install"]);
+  const found = await notes({ env: { TENTER_SKIP: "notify" } });
+  assert.ok(found.includes("switched-off") && found.includes("commit-prefix"), found.join());
+  assert.deepEqual(await ids(box), []);
+});
+
+test("a notifier beside Tenter's is a duplicate", async (box) => {
+  await box.tenter(["install"]);
+  assert.match(
+    (await audit(box, hook("Notification", "notify-send Claude waits")))[0].message,
+    /each alert comes twice/,
+  );
+}, POSIX);
+
+const OTHER_AGENTS = {
+  codex: { file: ".codex/hooks.json", off: { ".codex/config.toml": "[features]\nhooks = false\n" } },
+  gemini: {
+    file: ".gemini/settings.json",
+    off: { "../home/.gemini/settings.json": '{ "hooksConfig": { "enabled": false } }' },
+  },
+  copilot: {
+    file: ".github/hooks/tenter.local.json",
+    off: { ".github/copilot/settings.json": '{ "disableAllHooks": true }' },
+  },
+};
+
+for (const [agent, { file, off }] of Object.entries(OTHER_AGENTS)) {
+  test(`doctor tries the handlers of ${agent}, and finds what stops them`, async (box) => {
+    const program = await install(box, "--agent", agent);
+    const { code, stdout } = await box.tenter(["doctor"]);
+    assert.equal(code, 0, stdout);
+    assert.match(stdout, /If you have not yet: Start \w+[^]*ok +[\w ]+, (Stop|AfterAgent): stop-gate works/);
+
+    box.script(program, "exit 0");
+    assert.deepEqual(new Set(await ids(box)), new Set(["handler-fails"]));
+    Deno.removeSync(program);
+    box.write(off);
+    const found = await problems(box);
+    assert.deepEqual(found.map(({ id }) => id), ["hooks-disabled", "moved-binary"]);
+    assert.equal(found[1].fix, `Run tenter install --agent ${agent} again.`);
+    box.write({ [file]: "{ nope" });
+    assert.deepEqual(await ids(box), ["not-installed", "invalid-json"]);
+  }, POSIX);
+}

@@ -57,7 +57,11 @@ export async function converse(box, turns, { mode = "acceptEdits", flags = [], e
     ANTHROPIC_BASE_URL: "{model}",
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   };
-  const { received, requests, stdout } = await runAgainstScript(box, { argv, env: { ...env, ...offline }, turns });
+  const { received, requests, stdout } = await runAgainstScript(box, {
+    argv,
+    env: { ...env, ...offline },
+    turns,
+  });
   const messages = stdout.trim().split("\n").map((line) => JSON.parse(line));
   const replies = messages.filter(({ subtype }) => subtype === "hook_response");
   const notices = replies.flatMap(({ stdout }) => JSON.parse(stdout || "{}").systemMessage ?? []);

@@ -33,7 +33,8 @@ const codex = {
   setUp(box) {
     const trust = `projects.${JSON.stringify(box.root)}.trust_level = "trusted"\n`;
     box.write({ [`${box.home}/.codex/config.toml`]: CODEX_CONFIG + trust });
-    const provider = 'model_providers.scripted={ name = "scripted", base_url = "{model}/v1", wire_api = "responses" }';
+    const provider =
+      'model_providers.scripted={ name = "scripted", base_url = "{model}/v1", wire_api = "responses" }';
     // The flag stands in for the person's review of the hooks, which only the interactive client offers.
     return { argv: [codexProgram(), "exec", "--dangerously-bypass-hook-trust", "-c", provider, "Go"] };
   },
@@ -106,7 +107,12 @@ export async function play(box, { client, turns, env = {}, cwd, flags = [] }) {
   const start = client.setUp(box);
   // The sandbox sets this as Claude Code would. Each client sets what it sets itself.
   const { CLAUDE_PROJECT_DIR: _, ...base } = box.env;
-  const job = { argv: [...start.argv, ...flags], env: { SHELL: "/bin/bash", ...start.env, ...env }, turns, cwd };
+  const job = {
+    argv: [...start.argv, ...flags],
+    env: { SHELL: "/bin/bash", ...start.env, ...env },
+    turns,
+    cwd,
+  };
   const { received, requests, stdout, stderr } = await runAgainstScript({ ...box, env: base }, job);
   return { received, requests, shown: stdout + stderr };
 }

@@ -23,7 +23,8 @@ const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, asy
 const { argv, cwd, env } = JSON.parse(job.replaceAll("{model}", `http://127.0.0.1:${server.addr.port}`));
 const [program, ...args] = argv;
 const signal = AbortSignal.timeout(240_000);
-const output = await new Deno.Command(program, { args, cwd, env, stdin: "null", clearEnv: true, signal }).output();
+const output = await new Deno.Command(program, { args, cwd, env, stdin: "null", clearEnv: true, signal })
+  .output();
 const decode = (bytes) => new TextDecoder().decode(bytes);
 const result = { code: output.code, stdout: decode(output.stdout), stderr: decode(output.stderr) };
 await new Response(JSON.stringify({ ...result, received, requests })).body.pipeTo(Deno.stdout.writable);

@@ -33,8 +33,17 @@ const anthropic = {
   news: ({ messages }) => textSince(messages, isAssistant),
   answer({ name, input, text }, { id, body }) {
     const usage = { input_tokens: 1, output_tokens: 1 };
-    const message = { id: `msg_${id}`, type: "message", role: "assistant", model: body.model, content: [], usage };
-    const block = name ? { type: "tool_use", id: `toolu_${id}`, name, input: {} } : { type: "text", text: "" };
+    const message = {
+      id: `msg_${id}`,
+      type: "message",
+      role: "assistant",
+      model: body.model,
+      content: [],
+      usage,
+    };
+    const block = name
+      ? { type: "tool_use", id: `toolu_${id}`, name, input: {} }
+      : { type: "text", text: "" };
     const delta = name
       ? { type: "input_json_delta", partial_json: JSON.stringify(input) }
       : { type: "text_delta", text };
@@ -82,7 +91,12 @@ const openAiChat = {
   isMain: hasTools,
   news: ({ messages }) => textSince(messages, isAssistant),
   answer({ name, input, text }, { id, body }) {
-    const call = { index: 0, id: `call_${id}`, type: "function", function: { name, arguments: JSON.stringify(input) } };
+    const call = {
+      index: 0,
+      id: `call_${id}`,
+      type: "function",
+      function: { name, arguments: JSON.stringify(input) },
+    };
     const message = { role: "assistant", ...(name ? { tool_calls: [call] } : { content: text }) };
     const choice = { index: 0, finish_reason: name ? "tool_calls" : "stop" };
     const usage = { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 };
@@ -90,7 +104,11 @@ const openAiChat = {
     if (!body.stream) {
       return Response.json({ ...completion, object: "chat.completion", choices: [{ ...choice, message }] });
     }
-    const chunk = { ...completion, object: "chat.completion.chunk", choices: [{ ...choice, delta: message }] };
+    const chunk = {
+      ...completion,
+      object: "chat.completion.chunk",
+      choices: [{ ...choice, delta: message }],
+    };
     return eventStream([chunk, "[DONE]"]);
   },
 };

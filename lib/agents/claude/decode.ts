@@ -5,7 +5,17 @@ import type { EventFields, ShellCommand } from "../../core/event.ts";
 import { isAbsolute } from "../../system/paths.ts";
 import { Unavailable } from "../../system/unavailable.ts";
 import { textsIn } from "../json_texts.ts";
-import { type Decoders, decodeWith, fieldsOf, inputOf, optional, optionalText, type Received, resolvePath, text } from "../payload.ts";
+import {
+  type Decoders,
+  decodeWith,
+  fieldsOf,
+  inputOf,
+  optional,
+  optionalText,
+  type Received,
+  resolvePath,
+  text,
+} from "../payload.ts";
 import { ROUTES } from "./routes.ts";
 
 function commandOf(received: Received): ShellCommand {

@@ -19,7 +19,11 @@ export const CLAUDE_SETUP: AgentSetup = {
   entriesFor,
   offSwitches(project) {
     const { local, project: shared, user } = this.settingsPaths(project);
-    return [{ paths: [local, shared, ...this.otherPaths!(project), user], key: ["disableAllHooks"], value: true }];
+    return [{
+      paths: [local, shared, ...this.otherPaths!(project), user],
+      key: ["disableAllHooks"],
+      value: true,
+    }];
   },
   samples: {
     shell: (command) => ({ tool_name: "Bash", tool_input: { command } }),

@@ -16,7 +16,12 @@ function patchOf(received: Received): string {
 
 /** Codex gives no exit code, and sends nothing after a patch that failed. */
 function finishedCall({ tool_use_id, payload }: Received) {
-  return { callId: tool_use_id, failed: false, output: textsIn(payload.tool_response), outputIsReplaceable: true };
+  return {
+    callId: tool_use_id,
+    failed: false,
+    output: textsIn(payload.tool_response),
+    outputIsReplaceable: true,
+  };
 }
 
 const DECODERS: Decoders = {
@@ -26,8 +31,14 @@ const DECODERS: Decoders = {
     return { callId: received.tool_use_id, command, isLastEvent: PATCH_IN_HEREDOC.test(command.text) };
   },
   "after-shell": (received) => ({ ...finishedCall(received), command: shellCommandOf(received) }),
-  "before-edit": (received) => ({ callId: received.tool_use_id, edits: plannedEditsOf(patchOf(received), received) }),
-  "after-edit": (received) => ({ ...finishedCall(received), edits: finishedEditsOf(patchOf(received), received) }),
+  "before-edit": (received) => ({
+    callId: received.tool_use_id,
+    edits: plannedEditsOf(patchOf(received), received),
+  }),
+  "after-edit": (received) => ({
+    ...finishedCall(received),
+    edits: finishedEditsOf(patchOf(received), received),
+  }),
   "before-mcp": ({ tool_use_id, tool_name = "", payload }) => ({
     callId: tool_use_id,
     tool: tool_name,

@@ -24,7 +24,12 @@ function resultOf({ tool_response }: Payload, texts: readonly string[]): string 
 export const encode: Agent["encode"] = (outcomes, { payload, event }) => {
   const hookEventName = payload.hook_event_name ?? "PreToolUse";
   const reachesModel = /ToolUse$|^UserPromptSubmit$/.test(String(hookEventName));
-  const channels = { agent: "Codex", canAsk: false, reachesModel, reachesPerson: () => isInteractive(payload) };
+  const channels = {
+    agent: "Codex",
+    canAsk: false,
+    reachesModel,
+    reachesPerson: () => isInteractive(payload),
+  };
   const { refusal, sendBack, forModel, forPerson } = routeMessages(outcomes, { event, channels });
   const replacement = replacementIn(outcomes);
   const reason = sendBack ?? (replacement && resultOf(payload, replacement));

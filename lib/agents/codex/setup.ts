@@ -33,13 +33,17 @@ export const CODEX_SETUP: AgentSetup = {
     value: false,
   }],
   trustStep: (scope) =>
-    `Start codex${scope === "user" ? "" : " here, trust the project"} and approve the hooks that it lists for review. ` +
+    `Start codex${
+      scope === "user" ? "" : " here, trust the project"
+    } and approve the hooks that it lists for review. ` +
     "Until you do, and again after they change, codex exec skips them without a word.",
   samples: {
     shell: (command) => ({ tool_name: "Bash", tool_input: { command } }),
     write: (path, text) => ({
       tool_name: "apply_patch",
-      tool_input: { command: `*** Begin Patch\n*** Add File: ${path}\n${text.replace(/^(?=.)/gm, "+")}*** End Patch` },
+      tool_input: {
+        command: `*** Begin Patch\n*** Add File: ${path}\n${text.replace(/^(?=.)/gm, "+")}*** End Patch`,
+      },
     }),
     mcp: { tool_name: "mcp__sample__call", tool_input: {} },
     result: (tool_response) => ({ tool_response }),

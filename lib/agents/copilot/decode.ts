@@ -4,7 +4,17 @@ import type { Agent } from "../../core/agent.ts";
 import type { PlannedEdit } from "../../core/event.ts";
 import { textsIn } from "../json_texts.ts";
 import { finishedEditsOf, plannedEditsOf } from "../patch.ts";
-import { type Decoders, decodeWith, fieldsOf, inputOf, optional, optionalText, type Received, resolvePath, text } from "../payload.ts";
+import {
+  type Decoders,
+  decodeWith,
+  fieldsOf,
+  inputOf,
+  optional,
+  optionalText,
+  type Received,
+  resolvePath,
+  text,
+} from "../payload.ts";
 import { decodePrompt, decodeStop, shellCommandOf } from "../turns.ts";
 import { ROUTES } from "./routes.ts";
 
@@ -84,5 +94,8 @@ export const decode: Agent["decode"] = (payload, expected) => {
   // A subagent's events may carry its own id as the conversation's.
   const isOwnId = payload.agent_id !== undefined && payload.agent_id === payload.session_id;
   const withConversation = isOwnId ? { ...payload, session_id: payload.parent_agent_id } : payload;
-  return decodeWith({ routes: ROUTES, decoders: DECODERS, projectFolder }, { payload: withConversation, expected });
+  return decodeWith({ routes: ROUTES, decoders: DECODERS, projectFolder }, {
+    payload: withConversation,
+    expected,
+  });
 };

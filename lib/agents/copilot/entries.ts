@@ -8,6 +8,8 @@ export function copilotKeys(
 ): HandlerEntry {
   const usable = hooks.filter((name) => !ONLY_IN_CLAUDE.includes(name));
   const argv = [command, ...usable, `--agent=${agent}`];
-  const lineFor = (shell: "sh" | "powershell") => (usable.length > 0 ? shellLine(argv, { mustRun, shell }) : "exit 0");
+  const lineFor = (
+    shell: "sh" | "powershell",
+  ) => (usable.length > 0 ? shellLine(argv, { mustRun, shell }) : "exit 0");
   return { bash: lineFor("sh"), powershell: lineFor("powershell") };
 }

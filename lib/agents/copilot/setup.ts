@@ -20,8 +20,14 @@ export const COPILOT_SETUP: AgentSetup = {
     return buildEntries(manifest, { format: { routes: ROUTES, entriesOf, needsAnchors: true }, ...options });
   },
   offSwitches({ root }) {
-    const inProject = ["settings.local.json", "settings.json"].map((name) => `${root}/.github/copilot/${name}`);
-    return [{ paths: [...inProject, `${copilotFolder()}/settings.json`], key: ["disableAllHooks"], value: true }];
+    const inProject = ["settings.local.json", "settings.json"].map((name) =>
+      `${root}/.github/copilot/${name}`
+    );
+    return [{
+      paths: [...inProject, `${copilotFolder()}/settings.json`],
+      key: ["disableAllHooks"],
+      value: true,
+    }];
   },
   trustStep: (scope) =>
     scope === "user"

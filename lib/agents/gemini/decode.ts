@@ -5,7 +5,17 @@ import type { ShellCommand } from "../../core/event.ts";
 import { realPath } from "../../system/files.ts";
 import { isObject } from "../../system/objects.ts";
 import { textsIn } from "../json_texts.ts";
-import { type Decoders, decodeWith, fieldsOf, inputOf, optional, optionalText, type Received, resolvePath, text } from "../payload.ts";
+import {
+  type Decoders,
+  decodeWith,
+  fieldsOf,
+  inputOf,
+  optional,
+  optionalText,
+  type Received,
+  resolvePath,
+  text,
+} from "../payload.ts";
 import { decodePrompt, decodeStop, shellCommandOf } from "../turns.ts";
 import { ROUTES } from "./routes.ts";
 
@@ -77,7 +87,8 @@ const DECODERS: Decoders = {
   },
   "after-edit"(received) {
     const call = finishedCall(received);
-    const { filePath, originalContent, isNewFile: created = false } = responseOf(received).returnDisplay ?? {};
+    const { filePath, originalContent, isNewFile: created = false } = responseOf(received).returnDisplay ??
+      {};
     // Given a relative path that does not exist, the client looks for the file elsewhere in the project.
     const path = filePath ? resolvePath(received, filePath) : pathOfCall(received);
     const edit = { path, created, original: created ? undefined : originalContent };

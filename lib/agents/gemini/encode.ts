@@ -12,7 +12,8 @@ export const encode: Agent["encode"] = (outcomes, { payload, event }) => {
   const { refusal, sendBack, forModel, forPerson } = routeMessages(outcomes, { event, channels });
   const replacement = replacementIn(outcomes);
   // Context beside a replaced result is dropped, so it goes inside.
-  const reason = refusal ?? sendBack ?? (replacement && joined(asBlockedResult(replacement.join("\n")), forModel));
+  const reason = refusal ?? sendBack ??
+    (replacement && joined(asBlockedResult(replacement.join("\n")), forModel));
   return jsonReply({
     systemMessage: forPerson,
     decision: reason && "deny",
