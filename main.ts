@@ -1,18 +1,22 @@
 import { MANIFEST } from "./hooks/manifest.ts";
-import { agentFor } from "./lib/agents/agents.ts";
+import { agentFor, hookCallOf } from "./lib/agents/agents.ts";
 import { dispatch } from "./lib/core/dispatch.ts";
 import { endChildren } from "./lib/system/children.ts";
 import { print } from "./lib/system/stdio.ts";
 import { reasonOf } from "./lib/system/unavailable.ts";
 
 async function main(args: readonly string[]): Promise<number> {
-  const isHook = (word: string) => MANIFEST.hooks.some(({ name }) => name === word);
-  // Hooks take no flags, and a person who types one's name would wait for an event in vain.
-  if (args.length === 0 || !args.every(isHook) || Deno.stdin.isTerminal()) {
+  // A person who types a hook's name would wait for an event in vain.
+  const call = Deno.stdin.isTerminal() ? undefined : hookCallOf(args, MANIFEST);
+  if (!call) {
     const { runCommand } = await import("./lib/commands/commands.ts");
     return await runCommand(args, MANIFEST);
   }
-  const { stdout, stderr, code } = await dispatch(args, { manifest: MANIFEST, agentFor });
+  const { stdout, stderr, code } = await dispatch(call.hooks, {
+    manifest: MANIFEST,
+    readInput: call.readInput,
+    agentFor: (payload) => agentFor(payload, call),
+  });
   if (stdout) print(stdout);
   if (stderr) print(stderr, Deno.stderr);
   return code;

@@ -79,7 +79,7 @@ function help(manifest: Manifest, only?: CliCommand): string {
   ]);
   if (only) return commands.join("\n");
   return [
-    "Tenter: Claude Code hooks in one binary.",
+    "Tenter: hooks for Claude Code, Codex, Gemini CLI and Copilot CLI, in one binary.",
     "",
     "Usage: tenter COMMAND [FLAGS]",
     "       tenter HOOK... < EVENT",
@@ -87,7 +87,7 @@ function help(manifest: Manifest, only?: CliCommand): string {
     "Commands:",
     ...commands,
     "",
-    "Hooks, which Claude Code runs:",
+    "Hooks, which the coding agent runs:",
     ...manifest.hooks.map(({ name, summary }) => row(name, summary)),
     "",
     "Config: .claude/tenter.jsonc, over ~/.claude/tenter.jsonc. TENTER_SKIP=HOOK,HOOK switches hooks off.",

@@ -6,7 +6,7 @@ import { type State, stateKey, stateOf } from "../store/state.ts";
 import { setDeadline } from "../system/deadline.ts";
 import { isObject } from "../system/objects.ts";
 import { removeAbandonedScratch } from "../system/scratch.ts";
-import { readStdin } from "../system/stdio.ts";
+
 import { attempt, reasonOf, Unavailable } from "../system/unavailable.ts";
 import type { Agent, Payload, Reply } from "./agent.ts";
 import { dedupeMaskAndLog } from "./delivery.ts";
@@ -19,16 +19,24 @@ const SHARE_OF_TIMEOUT = 0.9;
 
 const STARTED = stateKey<true>("hook started");
 
-/** Runs the named hooks on the event on stdin. `agentFor` gives the adapter of whoever sent it. */
+interface Wiring {
+  readonly manifest: Manifest;
+  /** The text that the agent sent. */
+  readonly readInput: () => string;
+  /** The adapter of whoever sent a payload. */
+  readonly agentFor: (payload: Payload) => Agent | Promise<Agent>;
+}
+
+/** Runs the named hooks on one event. */
 export async function dispatch(
   names: readonly string[],
-  { manifest, agentFor }: { manifest: Manifest; agentFor: (payload: Payload) => Agent | Promise<Agent> },
+  { manifest, readInput, agentFor }: Wiring,
 ): Promise<Reply> {
   const skipped = skippedBy(Deno.env.get("TENTER_SKIP"));
   const hooks = manifest.hooks.filter(({ name }) => names.includes(name) && !skipped.includes(name));
   let payload: Payload = {};
   try {
-    const input = readStdin();
+    const input = readInput();
     if (hooks.length === 0) return { stdout: "", stderr: "", code: 0 };
     payload = parsePayload(input);
     const agent = await agentFor(payload);
