@@ -2,7 +2,7 @@ import { hasUnusableSetting, loadConfigs } from "../lib/config/config.ts";
 import type { Context } from "../lib/core/hook.ts";
 import { everyTime, type Outcome, unchecked } from "../lib/core/outcome.ts";
 import { placeOf } from "../lib/effects/places.ts";
-import { stepsOf } from "../lib/effects/programs/programs.ts";
+import { stepsWithScripts } from "../lib/effects/programs/programs.ts";
 import { type Commit, commitsIn } from "../lib/gates/commit.ts";
 import { checkCommit, type CommitReport, reviewPendingWrites } from "../lib/gates/commit_checks.ts";
 import type { GateContext } from "../lib/gates/comparison.ts";
@@ -21,7 +21,7 @@ const NOTHING_RAN = "No part of the command ran, its git add included.";
 /** Refuses a commit with new findings, type errors, drift, conflict markers, a secret or a test that it breaks. */
 export default async function commitGate(context: Context<"before-shell">): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
-  for (const commit of commitsIn(stepsOf(context.event.command))) {
+  for (const commit of commitsIn(await stepsWithScripts(context.event.command))) {
     outcomes.push(...await judge(commit, context));
   }
   return outcomes;

@@ -24,6 +24,7 @@ export const CHECK: CliCommand = {
     "allow-tests": "Let the detected test suites run, this once",
     json: "Print the result as JSON",
   },
+  errorCode: 2,
   run: check,
 };
 

@@ -73,7 +73,7 @@ export async function checkCommit(
     commits,
     context,
   });
-  if ("continues" in commit.last && commit.last.continues) return await checkResolution(comparison, settings);
+  if (commit.last.continues) return await checkResolution(comparison, settings);
   const leftOut = [...comparison.leftOut, ...pendingRemovals(commit, root)];
   return await checkAsCommit({ ...comparison, leftOut }, { settings, reuse: reuseIn(context, root) });
 }

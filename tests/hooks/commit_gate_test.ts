@@ -321,3 +321,35 @@ printf 'version https://git-lfs.github.com/spec/v1\\noid sha256:%s\\nsize %s\\n'
   box.write({ "a.py": "" });
   assert.deepEqual(await refused(box, "git commit -m x"), expected);
 }, POSIX);
+
+const CONFLICTS = {
+  rebase: [["rebase", "topic"]],
+  merge: [["merge", "topic"]],
+  "cherry-pick": [["cherry-pick", "topic"]],
+  revert: [["revert", "topic"]],
+  am: [["format-patch", "-q", "-1", "topic", "-o", ".."], ["am", "-3", "../0001-A-commit.patch"]],
+};
+
+for (const [operation, steps] of Object.entries(CONFLICTS)) {
+  test(`git ${operation} --continue is refused for markers and syntax errors, and for nothing milder`, async (box) => {
+    const both = (value) => ({ "a.py": `x = ${value}\n`, "notes.txt": `${value}\n` });
+    box.config({ "commit-gate": { checks: [["git", "no-such-check"]], requireTests: true } });
+    box.commit({ ...RUFF, ...both(0) });
+    box.git("checkout", "-qb", "topic");
+    box.commit(both(1));
+    box.git("checkout", "-q", "main");
+    box.commit(both(2));
+    for (const args of steps) await box.run(["git", ...args]);
+    const command = `git add -A && GIT_EDITOR=true git ${operation} --continue`;
+    box.write({ "a.py": "x = 3\n" });
+    assert.deepEqual(await refused(box, command), ["notes.txt:1: conflict marker"]);
+    assert.match(
+      (await gate(box, `git checkout --theirs notes.txt && ${command}`)).stderr,
+      /first writes notes\.txt/,
+    );
+    box.write({ "a.py": "x = (\n", "notes.txt": "3\n" });
+    assert.match((await refused(box, command)).join(), /^a\.py:\d+:\d+: .*syntax/);
+    box.write({ "a.py": "x=unknown\n" });
+    assertSilent(await gate(box, command));
+  });
+}
