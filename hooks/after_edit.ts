@@ -1,111 +1,56 @@
-// The one pipeline behind every post-edit hook: mend, write once, review. The hooks choose its tools, and each
-// reports its own share, so that every reported line is true of the file as it finally stands.
-import { isBroken, sectionOf } from "../lib/config/config.ts";
+// What the edit hooks share: which files a call edited, and one pass over them for all of the hooks.
+import { sectionOf } from "../lib/config/config.ts";
 import { globRoot, isSelected } from "../lib/config/selection.ts";
-import { readSource, textFrom } from "../lib/edits/change.ts";
-import { codesOf, findingLine } from "../lib/edits/report.ts";
-import type { Review } from "../lib/edits/review.ts";
-import { isIgnored } from "../lib/git/git.ts";
 import type { Context } from "../lib/core/hook.ts";
-import { type Outcome, unchecked } from "../lib/core/outcome.ts";
+import type { Outcome } from "../lib/core/outcome.ts";
+import { type Edit, editsOf } from "../lib/edits/call_edits.ts";
 import { treeOf } from "../lib/project/project.ts";
-import { memoized } from "../lib/system/memoized.ts";
-import { shown } from "../lib/system/paths.ts";
-import { capped } from "../lib/system/text.ts";
 import { realPath } from "../lib/system/files.ts";
-import type { ResolvedTool } from "../lib/tools/tool.ts";
-import { isEmpty, isFlawless, only, type Toolset, toolsetOf } from "../lib/tools/toolset.ts";
+import { memoized } from "../lib/system/memoized.ts";
 
-/** The tools that each hook answers for. eslint is too slow for every edit, and is left to the gates. */
-const SERVES = {
-  "ruff-fix-report": (tool: string) => tool === "ruff",
-  "ruff-check": (tool: string) => tool === "ruff",
-  format: (tool: string) => tool !== "ruff" && tool !== "eslint",
-};
-type EditHook = keyof typeof SERVES;
+const EDIT_HOOKS = ["ruff-fix-report", "ruff-check", "format"] as const;
 
-/** One hook's part of the pipeline's result. */
-export interface Share {
-  readonly review?: Review;
-  readonly tools?: Toolset;
-  /** What could not be checked, and what was rewritten. */
-  readonly outcomes: Outcome[];
+export type EditHook = typeof EDIT_HOOKS[number];
+
+export type EditContext = Context<"after-edit" | "after-shell">;
+
+/** An edit, and the hooks whose config selects its file. */
+export interface SelectedEdit extends Edit {
+  readonly hooks: readonly EditHook[];
 }
 
-/** The real path of the edited file, if it is in the project and the hook's config selects it. */
-export function editedFile(
+/** Whether a real path is in the project, and a hook's config selects it. */
+function selects(
   context: Context,
-  hook: EditHook | "related-tests",
-): string | undefined {
-  const { event } = context;
-  if (event.kind !== "after-edit") return undefined;
-  const path = realPath(event.edits[0].path);
+  { hook, path }: { hook: EditHook | "related-tests"; path: string },
+): boolean {
   const selection = { ...sectionOf(context.configs, hook), root: globRoot(path, context) };
-  return treeOf(context.project, path) && isSelected(path, selection) ? path : undefined;
+  return treeOf(context.project, path) !== undefined && isSelected(path, selection);
 }
 
-/** Runs the pipeline, once per process, and returns a hook's share. */
-export async function shareOf(context: Context, hook: EditHook): Promise<Share> {
-  return (await pipeline(context)).get(hook) ?? { outcomes: [] };
+/** The real paths of the files that an edit tool changed, and that a hook's config selects. */
+export function editedFiles(context: Context<"after-edit">, hook: "related-tests"): string[] {
+  return context.event.edits.filter(({ deleted }) => !deleted).map(({ path }) => realPath(path))
+    .filter((path) => selects(context, { hook, path }));
 }
 
-/** The outcomes of a hook that fixes: what is left goes back to Claude as an error. */
-export async function fixAndReport(context: Context, hook: EditHook): Promise<Outcome[]> {
-  const { review, outcomes } = await shareOf(context, hook);
-  if (!review?.findings.length) return outcomes;
-  const { change, findings } = review;
-  const lines = capped(findings.map((finding) => findingLine(finding, { change, cwd: context.cwd })));
-  const subject = shown(change.path, context.project.root);
-  return [...outcomes, { kind: "block", text: lines.join("\n"), rule: codesOf(findings), subject }];
+/** What one of the edit hooks has to say about a call. */
+export async function editOutcomes(context: EditContext, hook: EditHook): Promise<Outcome[]> {
+  return (await outcomesByHook(context)).get(hook) ?? [];
 }
 
-const pipeline = memoized(async (context: Context): Promise<Map<EditHook, Share>> => {
-  const hooks = context.active.filter((name): name is EditHook => name in SERVES);
-  const selected = hooks.map((hook) => editedFile(context, hook));
-  const path = selected.find(Boolean);
-  const shares = new Map<EditHook, Share>();
-  if (!path) return shares;
-
-  const all = await toolsetOf(path, context);
-  const ownerOf = ({ tool }: ResolvedTool) =>
-    hooks.find((hook, index) => selected[index] && SERVES[hook](tool.name));
-  const toolsOf = (...owners: EditHook[]) => only(all, (use) => owners.includes(ownerOf(use)!));
-  const owners = hooks.filter((hook) => !isEmpty(toolsOf(hook)));
-  const writers = owners.filter((hook) => hook !== "ruff-check" && !isBroken(context.configs, hook));
-  if (owners.length === 0) return shares;
-
-  // Git is asked only when there may be something to write or to say.
-  const root = treeOf(context.project, path)!;
-  const ignored = memoized((path: string) => isIgnored(root, path));
-  const notChecked = (error: unknown) => unchecked(shown(path, context.cwd), error);
-  try {
-    const saved = readSource(path);
-    if (await isFlawless({ path, text: textFrom(saved, path) }, toolsOf(...owners))) return shares;
-
-    const [{ mendFile }, { review }] = await Promise.all([
-      import("../lib/edits/write_back.ts"),
-      import("../lib/edits/review.ts"),
-    ]);
-    const edit = { ...(context as Context<"after-edit">).event.edits[0], path, root, saved };
-    const mayWrite = async () => !await ignored(path);
-    const { change, written } = await mendFile(edit, { tools: toolsOf(...writers), mayWrite });
-    for (const hook of owners) {
-      const tools = toolsOf(hook);
-      const found = await review(change, { ...tools, drift: hook === "ruff-check" ? "lines" : "whole" });
-      const outcomes = found.unavailable.map(({ error }) => notChecked(error));
-      if (written && hook === writers[0]) {
-        const { tool } = tools.formatter ?? tools.linters[0];
-        outcomes.push({ kind: "fixed", rule: tool.name, subject: shown(path, root) });
-      }
-      // A syntax error is always reported. An unused import is not: its use usually comes with the next edit.
-      const findings = found.findings.concat(found.oldSyntax ?? [])
-        .filter(({ kind }) => edit.created || kind !== "import");
-      if (outcomes.length > 0 || findings.length > 0 || found.drift) {
-        shares.set(hook, { review: { ...found, findings }, tools, outcomes });
-      }
-    }
-  } catch (error) {
-    shares.set(owners[0], { outcomes: [notChecked(error)] });
-  }
-  return shares.size > 0 && await ignored(path) ? new Map() : shares;
+const outcomesByHook = memoized(async (context: EditContext): Promise<ReadonlyMap<EditHook, Outcome[]>> => {
+  const active = EDIT_HOOKS.filter((hook) => context.active.includes(hook));
+  const edits = (await editsOf(context))
+    .map((edit) => ({ ...edit, hooks: active.filter((hook) => selects(context, { hook, path: edit.path })) }))
+    .filter(({ hooks }) => hooks.length > 0);
+  if (edits.length === 0) return new Map();
+  // Most shell commands edit nothing, and need neither the diff library nor the tools.
+  const { fixAndReport } = await import("./edit_pipeline.ts");
+  return await fixAndReport(edits, context);
 });
+
+/** The first of `editedFiles`. */
+export function editedFile(context: Context, hook: "related-tests"): string | undefined {
+  return editedFiles(context as Context<"after-edit">, hook)[0];
+}

@@ -1,8 +1,7 @@
-import type { Context } from "../lib/core/hook.ts";
 import type { Outcome } from "../lib/core/outcome.ts";
-import { fixAndReport } from "./after_edit.ts";
+import { type EditContext, editOutcomes } from "./after_edit.ts";
 
-/** Formats an edit with the project's black, prettier, biome or configured formatter. */
-export default function format(context: Context): Promise<Outcome[]> {
-  return fixAndReport(context, "format");
+/** Formats and lints an edit with every tool of the project's but ruff, and reports what is left. */
+export default function format(context: EditContext): Promise<Outcome[]> {
+  return editOutcomes(context, "format");
 }

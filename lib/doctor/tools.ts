@@ -1,66 +1,52 @@
-import { findUp } from "../system/files.ts";
+import { ancestry, contains } from "../system/paths.ts";
 import { reasonOf } from "../system/unavailable.ts";
-import { configText } from "../tools/locate.ts";
-import { lint } from "../tools/requests.ts";
+import { pinsOf } from "../tools/pins.ts";
+import { lint } from "../tools/runner.ts";
 import { describeService, type Service } from "../tools/survey.ts";
 import type { Diagnosis } from "./diagnosis.ts";
 
-const REQUIREMENT = /^(?:[^#\n]*["'])?ruff *== *(\d+\.\d+\.\d+)/m;
-const LOCKED = /^name = "ruff"\r?\nversion = "([\d.]+)"/m;
-
-/** The files in which a project pins ruff. */
-const PINS: Readonly<Record<string, RegExp>> = {
-  "uv.lock": LOCKED,
-  "poetry.lock": LOCKED,
-  "pdm.lock": LOCKED,
-  "pyproject.toml": new RegExp(`${REQUIREMENT.source}|^ruff *= *"=*(\\d+\\.\\d+\\.\\d+)"`, "m"),
-  "requirements.txt": REQUIREMENT,
-  "requirements-dev.txt": REQUIREMENT,
-  "dev-requirements.txt": REQUIREMENT,
-  "requirements/dev.txt": REQUIREMENT,
-  ".pre-commit-config.yaml":
-    /ruff-pre-commit\S*\s+(?:#.*\s+)*rev: *(?:\w+ +# frozen: *)?["']?v?(\d+\.\d+\.\d+)/,
-};
-
-/** Which tool serves which files, and whether ruff is the one that the project expects. */
+/** Which tool serves which files, whether each can run, and whether ruff is the one that the project expects. */
 export async function checkTools(services: readonly Service[], root: string): Promise<Diagnosis[]> {
   const found: Diagnosis[] = [];
   for (const service of services) {
-    const { use, version } = service;
-    found.push({ level: use.program ? "ok" : "info", id: "tool", message: describeService(service, root) });
-    if (use.tool.name !== "ruff" || !use.program) continue;
-    const fault = await lint(use, { path: `${use.folder}/sample.py`, text: "" }).then(
-      () => undefined,
-      reasonOf,
-    );
-    if (fault) {
-      found.push({
-        level: "problem",
-        id: "tool-fails",
-        file: use.folder,
-        message: fault,
-        fix: "Mend ruff's config or its version.",
-      });
-    }
-
-    const pinsIn = (folder: string) =>
-      Object.entries(PINS).flatMap(([name, pattern]) => {
-        const pin = pattern.exec(configText(`${folder}/${name}`))?.slice(1).find(Boolean);
-        return pin ? [{ file: `${folder}/${name}`, pin }] : [];
-      });
-    const pins = findUp(use.folder, (folder) => pinsIn(folder).length > 0 && pinsIn(folder), root) ?? [];
-    // A project whose own pins disagree cannot be matched in full.
-    const level = pins.some(({ pin }) => pin === version) ? "info" : "problem";
-    for (const { file, pin } of pins.filter(({ pin }) => version && pin !== version)) {
-      const message = `This pins ruff ${pin}, and the hooks run ${version}, so their findings can differ.`;
-      found.push({
-        level,
-        id: "ruff-pin",
-        file,
-        message,
-        fix: `Install ruff==${pin} in the project's virtual environment.`,
-      });
-    }
+    found.push(availabilityOf(service, root));
+    const { row, program, fault } = service.tool;
+    if (row.driver !== "ruff" || !program || fault) continue;
+    found.push(...await trialOf(service), ...await pinMismatches(service, root));
   }
   return found;
+}
+
+function availabilityOf(service: Service, root: string): Diagnosis {
+  const { row, program, fault } = service.tool;
+  const message = describeService(service, root);
+  if (fault) return { level: "problem", id: "tool-settings", message, fix: "Correct that file." };
+  if (program || !row.configuredProgram) return { level: program ? "ok" : "info", id: "tool", message };
+  const fix = `Install ${row.configuredProgram}, or correct its command under "format" in tenter.jsonc.`;
+  return { level: "problem", id: "tool-missing", message, fix };
+}
+
+async function trialOf({ tool }: Service): Promise<Diagnosis[]> {
+  try {
+    await lint(tool, { path: `${tool.folder}/sample.py`, text: "" });
+    return [];
+  } catch (error) {
+    const fix = "Correct ruff's config or its version.";
+    return [{ level: "problem", id: "tool-fails", file: tool.folder, message: reasonOf(error), fix }];
+  }
+}
+
+async function pinMismatches({ tool, version }: Service, root: string): Promise<Diagnosis[]> {
+  const folders = ancestry(tool.folder).filter((folder) => folder === tool.folder || contains(root, folder));
+  const all = await Promise.all(folders.map((folder) => pinsOf("ruff", folder)));
+  const pins = all.find((list) => list.length > 0) ?? [];
+  // A project whose own pins disagree cannot be matched in full.
+  const level = pins.some((pin) => pin.version === version) ? "info" : "problem";
+  return pins.filter((pin) => version && pin.version !== version).map((pin) => ({
+    level,
+    id: "ruff-pin",
+    file: pin.file,
+    message: `This pins ruff ${pin.version}, and the hooks run ${version}, so their findings can differ.`,
+    fix: `Install ruff==${pin.version} in the project's virtual environment.`,
+  }));
 }

@@ -2,7 +2,7 @@
 import { mapLimited } from "../system/parallel.ts";
 import { linesOf } from "../system/text.ts";
 import { isNotebook } from "../tools/notebook.ts";
-import { format, formatLines, isFormatted } from "../tools/requests.ts";
+import { driverOf, format, formatLines, isFormatted } from "../tools/runner.ts";
 import type { ResolvedTool, Source } from "../tools/tool.ts";
 import type { Change } from "./change.ts";
 import { changedLines, essenceOf, type Patch, patched, patchesOf } from "./diff.ts";
@@ -13,46 +13,75 @@ export type Drift = "whole" | "lines";
 /** A range widens to its statement, and in an oddly indented file to its whole block. */
 const MAX_UNTOUCHED_LINES = 3;
 
+/** The formatting that a change is answerable for. */
+export interface DriftPatches {
+  /** They format all of the file. */
+  readonly whole: boolean;
+  readonly patches: readonly Patch[];
+}
+
+const NO_DRIFT: DriftPatches = { whole: false, patches: [] };
+
 /** The patches that put right the formatting which a change is answerable for. */
 export async function driftOf(
+  change: Change,
+  { tool, drift }: { tool: ResolvedTool; drift: Drift },
+): Promise<DriftPatches> {
+  const { path, befores, after } = change;
+  // A gate holds no file to a formatter that the project never asked for.
+  if (drift === "whole" && !tool.configured) return NO_DRIFT;
+  if (await isTidy(change, tool)) return NO_DRIFT;
+  const [formatted, ...earlier] = await Promise.all([
+    format(tool, { path, text: after }),
+    ...befores.map((text) => isFormatted(tool, { path, text })),
+  ]);
+  if (typeof formatted !== "string") return NO_DRIFT;
+  if (earlier.every(Boolean)) return { whole: true, patches: patchesOf(after, formatted) };
+  if (drift === "whole" || !tool.configured) return NO_DRIFT;
+  return { whole: false, patches: await changedLinesFormatted(change, { tool, formatted }) };
+}
+
+/** Whether the new text is formatted. Slow tools get the earlier texts in the same run. */
+export async function isTidy({ path, befores, after }: Change, tool: ResolvedTool): Promise<boolean> {
+  const texts = tool.row.slowToStart ? [after, ...befores] : [after];
+  const [answer] = await Promise.all(texts.map((text) => isFormatted(tool, { path, text })));
+  return answer;
+}
+
+/** The part of a formatter's work that concerns the changed lines of a file that was not formatted. */
+async function changedLinesFormatted(
   { path, befores, after }: Change,
-  { use, drift }: { use: ResolvedTool; drift: Drift },
-): Promise<{ whole: boolean; patches: Patch[] }> {
-  const source = { path, text: after };
-  const wasFormatted = async (text: string) =>
-    await isFormatted(use, { path, text }) || await format(use, { path, text }) === text;
-  if (use.tool.slowToStart) befores.forEach((text) => format(use, { path, text }));
-  if (await isFormatted(use, source)) return { whole: true, patches: [] };
-  const [formatted, ...earlier] = await Promise.all([format(use, source), ...befores.map(wasFormatted)]);
-  if (typeof formatted !== "string" || formatted === after) return { whole: true, patches: [] };
-
-  // A gate does not hold a new file to a formatter that the project never asked for.
-  const expected = befores.length > 0 || use.configured || drift === "lines";
-  if (expected && earlier.every(Boolean)) {
-    return { whole: true, patches: patchesOf(after, formatted) };
-  }
-  if (drift !== "lines" || !use.configured) return { whole: false, patches: [] };
-
+  { tool, formatted }: { tool: ResolvedTool; formatted: string },
+): Promise<Patch[]> {
   const changed = changedLines(befores[0], after);
-  const [lines, all] = [linesOf(after), patchesOf(after, formatted)];
+  const lines = linesOf(after);
+  const all = patchesOf(after, formatted);
   const touches = (patch: Patch) => linesIn(patch).some((line) => changed.has(line));
   const near = all.filter((patch) => touches(patch) || changed.has(patch.to));
   const pieces = near.flatMap((patch) => piecesOf(patch, lines)).filter(touches);
-  const native = use.tool.formatLines && !isNotebook(path);
-  const groups = native ? await byRange(source, { use, changed, pieces }) : pieces.map((piece) => [piece]);
+  const hasRanges = formatsRanges(tool, path);
+  const groups = hasRanges
+    ? await byRange({ path, text: after }, { tool, changed, pieces })
+    : pieces.map((piece) => [piece]);
   const untouched = (group: Patch[]) => group.flatMap(linesIn).filter((line) => !changed.has(line)).length;
-  const patches = apart(groups.filter((group) => untouched(group) <= MAX_UNTOUCHED_LINES));
-  if (native || patches.length === 0) return { whole: false, patches };
+  const patches = withoutOverlaps(groups.filter((group) => untouched(group) <= MAX_UNTOUCHED_LINES));
+  if (hasRanges || patches.length === 0) return patches;
 
-  // Part of a formatter's work means the same as all of it only if it formats to the same text.
-  const reindents = ({ from, text }: Patch) => indentOf(lines[from]) !== indentOf(text);
   // In a file that is indented in its own way, a changed line stays in line with its neighbours.
-  const ownWay = all.flatMap((patch) => piecesOf(patch, lines)).some((piece) =>
-    !changed.has(piece.from) && reindents(piece)
+  const reindents = ({ from, text }: Patch) => indentOf(lines[from]) !== indentOf(text);
+  const hasOwnIndent = all.flatMap((patch) => piecesOf(patch, lines))
+    .some((piece) => !changed.has(piece.from) && reindents(piece));
+  const kept = patches.filter((patch) =>
+    !hasOwnIndent || (!reindents(patch) && linesOf(patch.text).length === 1)
   );
-  const kept = patches.filter((patch) => !ownWay || (!reindents(patch) && linesOf(patch.text).length === 1));
-  const same = kept.length > 0 && await format(use, { path, text: patched(after, kept) }) === formatted;
-  return { whole: false, patches: same ? kept : [] };
+  // Part of a formatter's work means the same as all of it only if it formats to the same text.
+  const isSafe = kept.length > 0 && await format(tool, { path, text: patched(after, kept) }) === formatted;
+  return isSafe ? kept : [];
+}
+
+/** Whether a tool can be asked to format only some lines of a file. */
+export function formatsRanges({ row }: ResolvedTool, path: string): boolean {
+  return driverOf(row).formatLines !== undefined && !isNotebook(path);
 }
 
 function linesIn({ from, to }: Patch): number[] {
@@ -62,7 +91,7 @@ function linesIn({ from, to }: Patch): number[] {
 /** Asks the formatter itself about each run of changed lines that it would touch. */
 function byRange(
   source: Source,
-  { use, changed, pieces }: { use: ResolvedTool; changed: ReadonlySet<number>; pieces: readonly Patch[] },
+  { tool, changed, pieces }: { tool: ResolvedTool; changed: ReadonlySet<number>; pieces: readonly Patch[] },
 ): Promise<Patch[][]> {
   const drifted = new Set(pieces.flatMap(linesIn));
   const runs: number[][] = [];
@@ -71,13 +100,13 @@ function byRange(
     else runs.push([line]);
   }
   return mapLimited(runs.filter((run) => run.some((line) => drifted.has(line))), async (run) => {
-    const result = await formatLines(source, { use, first: run[0] + 1, last: run.at(-1)! + 1 });
+    const result = await formatLines(source, { tool, first: run[0] + 1, last: run.at(-1)! + 1 });
     return typeof result === "string" ? patchesOf(source.text, result) : [];
   });
 }
 
 /** The patches of those groups that overlap no earlier group. */
-function apart(groups: readonly Patch[][]): Patch[] {
+function withoutOverlaps(groups: readonly Patch[][]): Patch[] {
   const kept: Patch[] = [];
   for (const group of groups) {
     const last = kept.at(-1);
@@ -96,8 +125,11 @@ function piecesOf({ from, to, text }: Patch, lines: readonly string[]): Patch[] 
   const weight = (line: string) => essenceOf(line).length;
   const fresh = linesOf(text);
   const pieces: Patch[] = [];
-  for (let [old, next] = [from, 0]; old < to || next < fresh.length;) {
-    const [first, start] = [old, next];
+  let old = from;
+  let next = 0;
+  while (old < to || next < fresh.length) {
+    const first = old;
+    const start = next;
     let balance = 0;
     do {
       if (next === fresh.length || (old < to && balance <= 0)) balance += weight(lines[old++]);

@@ -1,5 +1,5 @@
 import type { Finding } from "../tools/tool.ts";
-import { essenceOf, type Hunk, hunksOf } from "./diff.ts";
+import { essenceOf, firstIndexWhere, type Hunk, hunksOf } from "./diff.ts";
 
 /** A text with what a linter found in it. */
 export interface Linted {
@@ -9,7 +9,8 @@ export interface Linted {
 
 /** The findings of `after` that `before` did not have. Each old finding excuses one new one at most. */
 export function introduced(before: Linted, after: Linted): Finding[] {
-  const [oldLines, lines] = [before.text.split("\n"), after.text.split("\n")];
+  const oldLines = before.text.split("\n");
+  const lines = after.text.split("\n");
   const hunks = hunksOf(oldLines, lines);
   const old = before.findings.map((finding) => ({
     finding,
@@ -60,13 +61,7 @@ export function identityOf({ code, message }: Finding): string {
 
 /** The new lines where an old line may now be: one if it stayed, its whole hunk if it was edited. */
 function whereIs(line: number, hunks: readonly Hunk[]): { first: number; last: number; edited: boolean } {
-  let [low, high] = [0, hunks.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (hunks[middle].from < line) low = middle + 1;
-    else high = middle;
-  }
-  const hunk = hunks[low - 1];
+  const hunk = hunks[firstIndexWhere(hunks, ({ from }) => from >= line) - 1];
   if (hunk && line <= hunk.to) return { first: hunk.start + 1, last: hunk.end, edited: true };
   const moved = line + (hunk ? hunk.end - hunk.to : 0);
   return { first: moved, last: moved, edited: false };

@@ -1,6 +1,7 @@
 // Finds a project's own tools, and the files that show which tools it uses.
+import { basename } from "@std/path/posix";
 import { repositoryOf } from "../git/repository.ts";
-import { findUp, realPath, stat, textOf } from "../system/files.ts";
+import { entriesOf, findUp, realPath, stat, textOf } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute, ancestry, contains, parentOf, PLATFORM } from "../system/paths.ts";
 import { which } from "../system/programs.ts";
@@ -8,10 +9,17 @@ import { attempt } from "../system/unavailable.ts";
 
 const VIRTUAL_ENVIRONMENTS = [".venv", "venv", ".env", "env", ".pixi/envs/default"];
 
-/** The text of a config file; "" if there is none. */
-export const configText = memoized((path: string): string => textOf(path) ?? "");
+/** One listing answers for the dozens of config files that a folder might hold. */
+export const namesIn = memoized((folder: string): ReadonlySet<string> =>
+  new Set(entriesOf(folder).map(({ name }) => name))
+);
 
-const isFile = memoized((path: string): boolean => stat(path)?.isFile ?? false);
+const isFile = memoized((path: string): boolean =>
+  namesIn(parentOf(path)).has(basename(path)) && (stat(path)?.isFile ?? false)
+);
+
+/** The text of a config file; "" if there is none. */
+export const configText = memoized((path: string): string => (isFile(path) && textOf(path)) || "");
 
 /** Whether a folder holds one of these files. */
 export function hasFile(folder: string, names: readonly string[]): boolean {
@@ -29,25 +37,17 @@ export function nearest(path: string, test: (folder: string) => boolean): string
   return foldersAbove(path).find(test);
 }
 
-/** Whether a folder's pyproject.toml has the table `[tool.NAME]` or one below it. */
-export function pyprojectHas(folder: string, name: string): boolean {
-  const text = configText(`${folder}/pyproject.toml`);
-  return text !== "" && new RegExp(String.raw`^[ \t]*\[? *tool\.(${name})\b`, "m").test(text);
-}
-
 interface PackageJson {
   readonly name?: string;
   readonly version?: string;
   readonly scripts?: Readonly<Record<string, string>>;
   readonly dependencies?: Readonly<Record<string, string>>;
   readonly devDependencies?: Readonly<Record<string, string>>;
-  readonly prettier?: unknown;
-  readonly eslintConfig?: unknown;
 }
 
 /** A folder's package.json; empty if it has none. */
 export const packageJson = memoized((folder: string): PackageJson =>
-  attempt(() => JSON.parse(textOf(`${folder}/package.json`) ?? "{}")) ?? {}
+  attempt(() => JSON.parse(configText(`${folder}/package.json`) || "{}")) ?? {}
 );
 
 /** Whether a folder's package.json depends on a package. */
@@ -61,7 +61,8 @@ export function programFolders(environment: string, os = PLATFORM): string[] {
   return os === "windows" ? [`${environment}/Scripts`, environment] : [`${environment}/bin`];
 }
 
-const environmentsIn = memoized((folder: string) =>
+/** The folders directly in `folder` that may be virtual environments. */
+export const environmentsIn = memoized((folder: string) =>
   VIRTUAL_ENVIRONMENTS.map((venv) => `${folder}/${venv}`).filter((venv) => stat(venv))
 );
 
@@ -101,4 +102,17 @@ export function nodePackage(name: string, program = name): (folder: string) => s
     const link = findUp(start, (folder) => which(program, [`${folder}/node_modules/.bin`])) ?? which(program);
     return link && findUp(parentOf(realPath(link)), (folder) => packageJson(folder).name === name && folder);
   });
+}
+
+/** A program as the project's own commands find it: in its environment or `node_modules`, and then outside. */
+export function projectProgram(name: string, folder: string): string | undefined {
+  if (/[/\\]/.test(name)) return which(name, [folder]);
+  const own = (folder: string) =>
+    inEnvironmentAt(folder, name) ?? which(name, [`${folder}/node_modules/.bin`]);
+  return findUp(folder, own) ?? ambientProgram(name);
+}
+
+/** A command from config, with the project's own program in place of its name where there is one. */
+export function withProjectProgram([name, ...args]: readonly string[], folder: string): string[] {
+  return [projectProgram(name, folder) ?? name, ...args];
 }

@@ -13,6 +13,7 @@ export function isNotebook(path: string): boolean {
 
 interface Cell {
   readonly cell_type: string;
+  readonly metadata?: { readonly vscode?: { readonly languageId?: unknown } };
   source: string | string[];
 }
 
@@ -28,8 +29,10 @@ export function flatten(json: string): string {
     throw new Unavailable("The file is not a valid notebook");
   }
   const language = raw.metadata?.language_info?.name ?? raw.metadata?.kernelspec?.language ?? "python";
-  return cells.map(({ cell_type, source }) => {
-    const code = cell_type === "code" && language === "python" ? [source].flat().join("") : "";
+  return cells.map(({ cell_type, metadata, source }) => {
+    // VS Code lets each cell have a language of its own.
+    const isPython = language === "python" && (metadata?.vscode?.languageId ?? "python") === "python";
+    const code = cell_type === "code" && isPython ? [source].flat().join("") : "";
     return MARKER + (code && `${code.replaceAll("\r\n", "\n")}\n`);
   }).join("");
 }

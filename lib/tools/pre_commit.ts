@@ -1,69 +1,66 @@
-// What a project's pre-commit config says about a tool.
+// The hooks in a project's pre-commit config, and the files that each is given.
 import { extname } from "@std/path/posix";
-import { memoized } from "../system/memoized.ts";
 import { below } from "../system/paths.ts";
-import { attempt } from "../system/unavailable.ts";
-import { configText, nearest } from "./locate.ts";
+import { PRE_COMMIT_CONFIG } from "./catalog/catalog.ts";
+import { itemsOf, textsOf, unreadableConfig, valueAt, yamlFile } from "./documents.ts";
+import { pythonRegExp } from "./python_regexp.ts";
 
-interface Filter {
-  readonly files?: string;
-  readonly exclude?: string;
+export interface PreCommitHook {
+  readonly id: string;
+  /** The command, where the config spells it out. */
+  readonly entry?: string;
+  readonly args: readonly string[];
+  /** Whether pre-commit gives it a file. Throws if a pattern cannot be read. Absent if it is given none. */
+  readonly takes?: (path: string) => boolean;
 }
 
-interface Hook extends Filter {
-  readonly id?: string;
-  readonly args?: readonly unknown[];
-  readonly types_or?: readonly string[];
-}
-
-/** pre-commit's names for file types, where they are not the extension. */
+/** pre-commit's names for file types, where they are not the extension. Only shell scripts come without one. */
 const TYPES: Readonly<Record<string, string>> = {
+  "": "shell",
+  sh: "shell",
+  bash: "shell",
   py: "python",
   js: "javascript",
   mjs: "javascript",
   cjs: "javascript",
+  mts: "ts",
+  cts: "ts",
   md: "markdown",
   yml: "yaml",
   ipynb: "jupyter",
+  rs: "rust",
 };
 
-const textIn = (folder: string) => configText(`${folder}/.pre-commit-config.yaml`);
+/** The hooks of a folder's pre-commit config. */
+export async function preCommitHooks(folder: string): Promise<PreCommitHook[]> {
+  const file = `${folder}/${PRE_COMMIT_CONFIG}`;
+  const config = await yamlFile(file);
 
-const configIn = memoized(async (folder: string) => {
-  const { load } = await import("js-yaml");
-  return attempt(() => load(textIn(folder))) as (Filter & { repos?: { hooks?: Hook[] }[] }) | undefined;
-});
+  function passesPatterns(filter: unknown, path: string): boolean {
+    const matches = (pattern: string) => pythonRegExp(pattern).test(below(folder, path) ?? path);
+    try {
+      return textsOf(valueAt(filter, "files")).every(matches) &&
+        !textsOf(valueAt(filter, "exclude")).some(matches);
+    } catch (error) {
+      throw unreadableConfig(file, error);
+    }
+  }
 
-/** Whether a folder's pre-commit config runs a hook whose id matches. It is quick, since it parses no YAML. */
-export function preCommitRuns(folder: string, id: string): boolean {
-  return textIn(folder) !== "" &&
-    new RegExp(String.raw`^[^#\n]*\bid: *["']?(${id})["']? *(#|,|\}|\r?$)`, "m").test(textIn(folder));
+  const hooks = itemsOf(valueAt(config, "repos")).flatMap((repo) => itemsOf(valueAt(repo, "hooks")));
+  return hooks.map((hook) => ({
+    id: String(valueAt(hook, "id")),
+    entry: textsOf(valueAt(hook, "entry"))[0],
+    args: itemsOf(valueAt(hook, "args")).map(String),
+    takes: valueAt(hook, "pass_filenames") === false
+      ? undefined
+      : (path) => passesPatterns(config, path) && passesPatterns(hook, path) && passesTypes(hook, path),
+  }));
 }
 
-/** A Python regular expression in verbose form, as an ordinary one. */
-export function withoutVerbosity(pattern: string): string {
-  return pattern.replace("(?x)", "").replace(/(?<!\\)#.*|(?<!\\)\s/g, "");
-}
-
-/** The flags that pre-commit gives a tool for a file; undefined if it keeps the file from the tool. */
-export async function preCommitFlags(path: string, id: string): Promise<string[] | undefined> {
-  const folder = nearest(path, (folder) => preCommitRuns(folder, id));
-  const config = folder ? await configIn(folder) : undefined;
-  const hooks = attempt(() =>
-    config!.repos!.flatMap(({ hooks = [] }) => hooks).filter((hook) =>
-      new RegExp(`^(${id})$`).test(`${hook.id}`)
-    )
-  );
-  if (!folder || !hooks?.length) return [];
-  const matches = (pattern: string) =>
-    attempt(() =>
-      new RegExp(pattern.includes("(?x)") ? withoutVerbosity(pattern) : pattern).test(below(folder, path)!)
-    );
-  const takes = ({ files, exclude }: Filter) =>
-    !(files && matches(files) === false) && !(exclude && matches(exclude));
-  const type = extname(path).slice(1);
-  const serving = hooks.filter((hook) =>
-    takes(config!) && takes(hook) && (hook.types_or?.includes(TYPES[type] ?? type) ?? true)
-  );
-  return serving.length > 0 ? serving.flatMap(({ args = [] }) => args.map(String)) : undefined;
+function passesTypes(hook: unknown, path: string): boolean {
+  const extension = extname(path).slice(1);
+  const isOwn = (type: string) => ["file", "text", extension, TYPES[extension]].includes(type);
+  const anyOf = textsOf(valueAt(hook, "types_or"));
+  return textsOf(valueAt(hook, "types")).every(isOwn) && (anyOf.length === 0 || anyOf.some(isOwn)) &&
+    !textsOf(valueAt(hook, "exclude_types")).some(isOwn);
 }

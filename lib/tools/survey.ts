@@ -1,57 +1,106 @@
+// Which tools serve which of a project's files, for install and doctor.
 import { extname } from "@std/path/posix";
-import type { Configs } from "../config/config.ts";
 import { projectFiles } from "../project/files.ts";
-import type { Project } from "../project/project.ts";
 import { parentOf, shown } from "../system/paths.ts";
 import { run } from "../system/process.ts";
+import { counted } from "../system/text.ts";
+import { languageOf } from "./catalog/catalog.ts";
+import { isGeneratedPath } from "./generated.ts";
 import { packageJson } from "./locate.ts";
 import type { ResolvedTool } from "./tool.ts";
-import { toolsetOf } from "./toolset.ts";
+import { type ToolScope, toolsetOf, toolsIn } from "./toolset.ts";
 
 /** A tool, and the files of the project that it serves. */
 export interface Service {
-  readonly use: ResolvedTool;
+  readonly tool: ResolvedTool;
+  /** The old form of `tool`, until doctor has moved on. */
+  readonly use: { readonly tool: { readonly name: string }; readonly program?: string };
   readonly version?: string;
   readonly extensions: readonly string[];
 }
 
-/** Which tools serve which of a project's files. */
-export async function survey(scope: { project: Project; configs: Configs }): Promise<Service[]> {
-  const { root } = scope.project;
-  const samples = new Map(
-    (await projectFiles(root)).map((path) => [`${parentOf(path)}/*${extname(path)}`, path]),
-  );
-  // Ruff is worth naming even before the first Python file.
-  const paths = [
-    ...samples.values(),
-    ...[...samples.keys()].some((key) => key.endsWith(".py")) ? [] : [`${root}/x.py`],
-  ];
-  const found = new Map<string, { use: ResolvedTool; extensions: Set<string> }>();
-  for (const path of paths) {
-    const { linters, formatter } = await toolsetOf(path, scope);
-    for (const use of linters.concat(formatter ?? [])) {
-      const key = [use.tool.name, use.folder, use.program].join("\0");
-      found.set(key, {
-        use,
-        extensions: (found.get(key)?.extensions ?? new Set<string>()).add(extname(path)),
-      });
-    }
-  }
-  return await Promise.all([...found.values()].map(async ({ use, extensions }) => {
-    return { use, version: await versionOf(use), extensions: [...extensions].sort() };
-  }));
+/** One of a project's languages. */
+export interface LanguageCoverage {
+  readonly language: string;
+  readonly files: number;
+  /** The names of the installed linters and formatters that serve it; none if nothing does. */
+  readonly tools: readonly string[];
 }
 
-async function versionOf({ tool, program }: ResolvedTool): Promise<string | undefined> {
-  // A formatter from config is not run just to ask it.
-  if (!program || !(tool.lint ?? tool.formatCommand)) return undefined;
-  const printed = async () => (await run([program, "--version"]).catch(() => undefined))?.stdout;
+/** Files of one kind in one folder get the same tools, so one stands for them all. */
+async function samplesOf(root: string): Promise<{ path: string; count: number }[]> {
+  const kinds = Map.groupBy(await projectFiles(root), (path) => `${parentOf(path)}/*${extname(path)}`);
+  return [...kinds.values()].map((paths) => (
+    { path: paths.find((path) => !isGeneratedPath(path)) ?? paths[0], count: paths.length }
+  ));
+}
+
+/** The external tools that serve a project. */
+export async function survey(scope: ToolScope): Promise<Service[]> {
+  const { root } = scope.project;
+  const paths = (await samplesOf(root)).map(({ path }) => path);
+  // Ruff is worth naming even before a project's first source file.
+  if (!paths.some(languageOf)) paths.push(`${root}/x.py`);
+  const found = new Map<string, { tool: ResolvedTool; extensions: Set<string> }>();
+  for (const path of paths) {
+    for (const tool of toolsIn(await toolsetOf(path, scope)).filter(({ row }) => row.driver !== "parser")) {
+      const key = [tool.row.name, tool.fault ?? tool.folder, tool.program].join("\0");
+      if (!found.has(key)) found.set(key, { tool, extensions: new Set() });
+      found.get(key)!.extensions.add(extname(path));
+    }
+  }
+  return await Promise.all([...found.values()].map(async ({ tool, extensions }) => (
+    {
+      tool,
+      use: { ...tool, tool: tool.row },
+      version: await versionOf(tool),
+      extensions: [...extensions].filter(Boolean).sort(),
+    }
+  )));
+}
+
+/** A project's languages, the most used first. */
+export async function languagesOf(scope: ToolScope): Promise<LanguageCoverage[]> {
+  const found = new Map<string, { files: number; tools: Set<string> }>();
+  for (const { path, count } of await samplesOf(scope.project.root)) {
+    const language = languageOf(path);
+    if (!language) continue;
+    if (!found.has(language)) found.set(language, { files: 0, tools: new Set() });
+    const coverage = found.get(language)!;
+    coverage.files += count;
+    for (const { row, program } of toolsIn(await toolsetOf(path, scope))) {
+      if (program) coverage.tools.add(row.name);
+    }
+  }
+  return [...found].map(([language, { files, tools }]) => ({ language, files, tools: [...tools] }))
+    .sort((a, b) => b.files - a.files);
+}
+
+async function versionOf({ row, program }: ResolvedTool): Promise<string | undefined> {
+  // A command from config is not run just to ask it.
+  if (!program || row.configuredProgram) return undefined;
+  const printed = async () =>
+    (await run([program, "--version"], { env: row.env }).catch(() => undefined))?.stdout;
   return packageJson(program).version ?? /\d+\.\d+\.\w+/.exec(await printed() ?? "")?.[0];
 }
 
 /** A service in one line. */
-export function describeService({ use, version, extensions }: Service, root: string): string {
-  const files = `${extensions.join(" ")} files${use.folder === root ? "" : ` in ${shown(use.folder, root)}`}`;
-  if (!use.program) return `${use.tool.name}: not found, so ${files} are not checked with it`;
-  return `${[use.tool.name, version].filter(Boolean).join(" ")} (${shown(use.program, root)}) for ${files}`;
+export function describeService({ tool, version, extensions }: Service, root: string): string {
+  const { row, folder, program, fault } = tool;
+  const files = `${[...extensions, "files"].join(" ")}${
+    folder === root || fault ? "" : ` in ${shown(folder, root)}`
+  }`;
+  if (!program || fault) return `${row.name}: ${fault ?? "not found"}, so ${files} are not checked with it`;
+  return `${[row.name, version].filter(Boolean).join(" ")} (${shown(program, root)}) for ${files}`;
+}
+
+/** A language in one line. `checkers` names the type checkers that serve it. */
+export function describeLanguage(
+  { language, files, tools }: LanguageCoverage,
+  checkers: readonly string[] = [],
+): string {
+  const all = [...tools, ...checkers];
+  return `${language} (${counted(files, "file")}): ${
+    all.length > 0 ? all.join(", ") : "nothing lints or formats it"
+  }`;
 }

@@ -1,3 +1,5 @@
+import type { JobName, ToolRow } from "./catalog/row.ts";
+
 /** A text to check as if it were the file at `path`. It has LF line endings and no BOM. */
 export interface Source {
   readonly path: string;
@@ -16,6 +18,7 @@ export interface TextEdit {
   readonly text: string;
 }
 
+/** Something that a linter objects to. */
 export interface Finding extends Position {
   readonly tool: string;
   readonly endLine: number;
@@ -26,8 +29,11 @@ export interface Finding extends Position {
    * back. "nothing": it is advice after an edit.
    */
   readonly blocks: "commit" | "turn" | "nothing";
-  /** An import finding may be the first half of a change whose second half is the next edit. */
-  readonly kind?: "syntax" | "import";
+  /**
+   * The next edit may resolve an "import" finding, by using the import, and an "import-order" finding, by
+   * creating the module.
+   */
+  readonly kind?: "syntax" | "import" | "import-order";
   /** An import finding whose fix is known to have no side effect. */
   readonly removable?: boolean;
   /** Present when the tool has a safe fix; empty when only the tool itself can apply it. */
@@ -41,48 +47,56 @@ export type Formatted = string | {
   readonly column?: number;
 };
 
-/** A tool as one part of a project uses it. */
+/** A flag from the project's own command. */
+export interface ToolFlag {
+  readonly name: string;
+  readonly long: boolean;
+  readonly value?: string;
+}
+
+/** A tool as one part of a project uses it for one job. */
 export interface ResolvedTool {
-  readonly tool: Tool;
+  readonly row: ToolRow;
+  readonly job: JobName;
   /** The folder to run it in. */
   readonly folder: string;
   /** The executable, or the folder of a Node package; undefined when it is not installed. */
   readonly program?: string;
-  /** The file is over the tool's own limit. It gets a run of its own, so that only it goes unchecked. */
-  readonly oversized?: boolean;
-  /** Whether the project's files name the tool. Ruff also serves projects that do not. */
+  /** Whether the project has chosen the tool for this job. Ruff also serves projects that have not. */
   readonly configured: boolean;
-  /** It could format the file, and the project leaves that to another tool or to none. */
-  readonly lintsOnly?: boolean;
-  /** The id of its pre-commit hook, where that hook's flags and exclusions are part of the project's settings. */
-  readonly preCommit?: string;
+  /** Whether the project has a config file for it. */
+  readonly hasConfig?: boolean;
   /** Settings that the tool would not find by itself. */
-  readonly flags?: readonly string[];
+  readonly flags: readonly ToolFlag[];
+  /** Whether the project's command fails on a warning, on an error only, or never. */
+  readonly failsOn: "warning" | "error" | "nothing";
+  /** The file is over the tool's own limit. It gets a run of its own, so that only it goes unchecked. */
+  readonly oversized?: string;
+  /** Why the project's settings for the tool are not known. It is then not run. */
+  readonly fault?: string;
 }
 
-type Found = Omit<ResolvedTool, "tool"> | undefined;
-
-/** One external tool. It is given many sources at once, and answers for each in order. */
-export interface Tool {
-  readonly name: string;
-  /** Where and how the project uses the tool for a file, if it does. */
-  readonly use: (path: string) => Found | Promise<Found>;
-  /** Starting it costs more than giving it a second text that may not be needed. */
-  readonly slowToStart?: true;
-  readonly lint?: (sources: readonly Source[], use: ResolvedTool) => Promise<Finding[][]>;
+/** The code that runs one tool. It is given many sources at once, and answers for each in order. */
+export interface Driver {
+  /** Finds its program for a folder, where that is not the executable of the tool's name. */
+  readonly locate?: (folder: string) => string | undefined;
+  /** Completes what the row says with what only the tool's own config can; undefined leaves the file out. */
+  readonly resolve?: (
+    path: string,
+    tool: ResolvedTool,
+  ) => Promise<ResolvedTool | undefined> | ResolvedTool | undefined;
+  readonly lint?: (sources: readonly Source[], tool: ResolvedTool) => Promise<Finding[][]>;
   /** Applies fixes that come without edits, for every finding with one of these codes. */
   readonly fix?: (
     source: Source,
-    options: { use: ResolvedTool; codes: readonly string[] },
+    options: { tool: ResolvedTool; codes: readonly string[] },
   ) => Promise<string>;
-  readonly format?: (sources: readonly Source[], use: ResolvedTool) => Promise<Formatted[]>;
+  readonly format?: (sources: readonly Source[], tool: ResolvedTool) => Promise<Formatted[]>;
   /** Whether a text is formatted, where the tool can tell that sooner than by formatting it. */
-  readonly isFormatted?: (source: Source, use: ResolvedTool) => Promise<boolean>;
+  readonly isFormatted?: (source: Source, tool: ResolvedTool) => Promise<boolean>;
   /** Formats lines `first` to `last`, and as little else as it can. */
   readonly formatLines?: (
     source: Source,
-    options: { use: ResolvedTool; first: number; last: number },
+    options: { tool: ResolvedTool; first: number; last: number },
   ) => Promise<Formatted>;
-  /** The command that formats a file, before the file's name. */
-  readonly formatCommand?: readonly string[];
 }

@@ -4,7 +4,7 @@ import { assertSilent, snapshot, test } from "../support/test.ts";
 const check = (box, path, text) => box.hook("ruff-check", box.edit(path, text));
 
 test("ruff-check names the drift, the new findings and the commands that fix them", async (box) => {
-  box.commit({ "app.py": "print(old)\n" });
+  box.commit({ "ruff.toml": "", "app.py": "print(old)\n" });
   const { code, context } = await check(box, "app.py", "print(old)\nx  = totl\ny = 1\nz = f'a'\n");
   assert.equal(code, 0);
   assert.deepEqual(context.split("\n"), [

@@ -250,7 +250,10 @@ test("a broken ruff config, a missing file, a relative path and Latin-1 are neve
   const told = async (file_path) =>
     (await box.hook("ruff-fix-report", { ...event, tool_input: { file_path } })).context;
   assert.equal(await told(box.at("gone.py")), "Tenter could not check gone.py: the file does not exist");
-  assert.equal(await told("app.py"), "Tenter could not check app.py: the event gave a relative path");
+  assert.equal(
+    await told("app.py"),
+    "Tenter could not check this (ruff-fix-report): the event gave a relative path",
+  );
   Deno.writeFileSync(box.at("latin.py"), new Uint8Array([35, 233, 10]));
   assert.equal(await told(box.at("latin.py")), "Tenter could not check latin.py: the file is not UTF-8");
   box.write({ "ruff.toml": "no-such-key = 1\n" });

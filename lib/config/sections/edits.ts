@@ -10,5 +10,9 @@ export const EDIT_SECTIONS = {
       z.array(z.strictObject({ include: texts, command })),
       "Formatters that read stdin and write stdout. `{file}` in an argument is the file's path.",
     ),
+    linters: setting(
+      z.array(z.strictObject({ include: texts, command })),
+      "Linters that read stdin and print `file:line[:column]: message`. `{file}` is the file's path.",
+    ),
   }),
 };

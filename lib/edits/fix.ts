@@ -1,10 +1,12 @@
+// Applies safe fixes and formatting to what a change introduced. It returns text, and never writes.
 import { linesOf } from "../system/text.ts";
-import { isFormatted, lint } from "../tools/requests.ts";
+import { Unavailable } from "../system/unavailable.ts";
+import { driverOf, lint } from "../tools/runner.ts";
 import type { Finding, Position, ResolvedTool, Source } from "../tools/tool.ts";
 import type { Toolset } from "../tools/toolset.ts";
 import type { Change } from "./change.ts";
-import { patched, patchesOf } from "./diff.ts";
-import { type Drift, driftOf } from "./drift.ts";
+import { type Patch, patched, patchesOf } from "./diff.ts";
+import { driftOf, isTidy } from "./drift.ts";
 import { newFindings } from "./review.ts";
 
 /** One fix can uncover another, as when `List` becomes `list` and leaves its import unused. */
@@ -14,52 +16,62 @@ const MAX_ROUNDS = 6;
  * The text with its introduced findings safely fixed and its drift formatted. Unused imports go only from a
  * file that is `created`. A tool that is unavailable changes nothing; a review says so.
  */
-export async function mend(
+export async function fix(
   change: Change,
   { linters, formatter, created }: Toolset & { created: boolean },
 ): Promise<string> {
   const { path } = change;
-  const driftIn = (after: string, drift: Drift) =>
-    formatter && driftOf({ ...change, after }, { use: formatter, drift }).catch(() => undefined);
   let text = change.after;
-  // Most texts turn out to be final, so the formatter is asked about them while they are being linted.
-  driftIn(text, "whole");
-
-  for (const use of linters) {
+  for (const tool of linters) {
     for (let round = 0; round < MAX_ROUNDS; round++) {
-      const fresh = await newFindings({ ...change, after: text }, use).catch(() => []);
+      // Most texts turn out to be final, so the formatter works on each while it is being linted.
+      const [fresh = []] = await Promise.all([
+        orNothing(newFindings({ ...change, after: text }, tool)),
+        formatter && orNothing(isTidy({ ...change, after: text }, formatter)),
+      ]);
       const fixable = fixableOf(fresh, { created });
-      if (fixable.length === 0) break;
-      const next = await fixed({ path, text }, { use, fixable, formatter }).catch(() => text);
-      if (next === text) break;
+      const next = fixable.length > 0 ? await orNothing(withFixes({ path, text }, { tool, fixable })) : text;
+      if (next === undefined || next === text) break;
       text = next;
     }
   }
-  return patched(text, (await driftIn(text, "lines"))?.patches ?? []);
+  const drift = formatter &&
+    await orNothing(driftOf({ ...change, after: text }, { tool: formatter, drift: "lines" }));
+  return patched(text, drift?.patches ?? []);
 }
 
-function fixableOf(findings: readonly Finding[], { created }: { created: boolean }): Finding[] {
+function orNothing<T>(work: Promise<T>): Promise<T | undefined> {
+  return work.catch((error) => {
+    if (error instanceof Unavailable) return undefined;
+    throw error;
+  });
+}
+
+/** Whether a fix may be applied now. The next edit may still use an import, or create its module. */
+export function isFixableNow({ fix, kind, removable }: Finding, { created }: { created: boolean }): boolean {
+  return fix !== undefined && kind !== "import-order" && (kind !== "import" || (created && !!removable));
+}
+
+function fixableOf(findings: readonly Finding[], options: { created: boolean }): Finding[] {
   if (findings.some(({ kind }) => kind === "syntax")) return [];
-  const staying = findings.filter(({ kind, removable }) => kind === "import" && !(created && removable));
   // The unused names of one import statement share one fix.
-  const forbidden = new Set(staying.flatMap(({ fix }) => (fix?.length ? JSON.stringify(fix) : [])));
-  const deferred = new Set(staying);
+  const waiting = findings.filter((finding) => finding.fix?.length && !isFixableNow(finding, options));
+  const forbidden = new Set(waiting.map(({ fix }) => JSON.stringify(fix)));
   return findings.filter((finding) =>
-    finding.fix && !deferred.has(finding) && !forbidden.has(JSON.stringify(finding.fix))
+    isFixableNow(finding, options) && !forbidden.has(JSON.stringify(finding.fix))
   );
 }
 
 /** Two safe deletions can empty a block. Then one fix is tried alone, and a text that does not parse is dropped. */
-async function fixed(
+async function withFixes(
   source: Source,
-  { use, fixable, formatter }: { use: ResolvedTool; fixable: readonly Finding[]; formatter?: ResolvedTool },
+  { tool, fixable }: { tool: ResolvedTool; fixable: readonly Finding[] },
 ): Promise<string> {
   for (const findings of [fixable, fixable.slice(0, 1)]) {
-    const text = use.tool.fix
-      ? await fixedByTool(source, { use, findings })
+    const text = driverOf(tool.row).fix
+      ? await fixedByTool(source, { tool, findings })
       : withEdits(source.text, findings);
-    if (formatter && !formatter.tool.slowToStart) isFormatted(formatter, { ...source, text }).catch(() => {});
-    if (!(await lint(use, { ...source, text })).some(({ kind }) => kind === "syntax")) return text;
+    if (!(await lint(tool, { ...source, text })).some(({ kind }) => kind === "syntax")) return text;
   }
   return source.text;
 }
@@ -93,11 +105,11 @@ function withEdits(text: string, findings: readonly Finding[]): string {
 /** Lets the tool fix whole rules. Where a rule has old findings too, only the lines of the new ones are taken. */
 async function fixedByTool(
   source: Source,
-  { use, findings }: { use: ResolvedTool; findings: readonly Finding[] },
+  { tool, findings }: { tool: ResolvedTool; findings: readonly Finding[] },
 ): Promise<string> {
   const codes = [...new Set(findings.map(({ code }) => code))];
-  const text = await use.tool.fix!(source, { use, codes });
-  const old = (await lint(use, source)).filter((finding) =>
+  const text = await driverOf(tool.row).fix!(source, { tool, codes });
+  const old = (await lint(tool, source)).filter((finding) =>
     codes.includes(finding.code) && !findings.includes(finding)
   );
   if (old.length === 0) return text;
@@ -106,7 +118,7 @@ async function fixedByTool(
     if (lines.length !== patch.to - patch.from) return [patch];
     return lines.map((text, offset) => ({ from: patch.from + offset, to: patch.from + offset + 1, text }));
   });
-  const covers = (list: readonly Finding[], { from, to }: typeof patches[number]) =>
+  const covers = (list: readonly Finding[], { from, to }: Patch) =>
     list.some(({ line, endLine }) => line <= to && endLine > from);
   return patched(source.text, patches.filter((patch) => covers(findings, patch) && !covers(old, patch)));
 }

@@ -1,0 +1,82 @@
+// Checks the syntax of JSON, YAML and TOML with the parsers inside Tenter.
+import { reasonOf } from "../../system/unavailable.ts";
+import { isTemplate } from "../templates.ts";
+import type { Driver, Finding, Position, Source } from "../tool.ts";
+
+interface ParseFault extends Position {
+  readonly message: string;
+}
+
+/** JSON files whose readers also accept a trailing comma. */
+const LENIENT_JSON =
+  /\.jsonc$|\/\.(vscode|devcontainer|zed)\/|\/([jt]sconfig[^/]*|\.?devcontainer|deno|turbo|api-extractor|tslint|typedoc|wrangler|renovate|pyrightconfig|appsettings[^/]*|launchSettings|\.(babel|swc|eslint|oxlint|oxfmt)rc)\.json$/;
+
+const PARSERS: Readonly<Record<string, (source: Source) => Promise<ParseFault | undefined>>> = {
+  async JSON({ path, text }) {
+    if (isStrictJson(text)) return undefined;
+    const { syntaxProblem } = await import("../../system/json.ts");
+    const problem = syntaxProblem(text, { lenient: true }) ??
+      (LENIENT_JSON.test(path) ? undefined : syntaxProblem(withoutComments(text)));
+    const [, line, column, message] = /^line (\d+), column (\d+): (.*)/.exec(problem ?? "") ?? [];
+    return message ? { line: Number(line), column: Number(column), message } : undefined;
+  },
+
+  async YAML({ text }) {
+    const { parseAllDocuments } = await import("yaml");
+    // Tags are the reader's business, and many readers let a key come twice.
+    const documents = parseAllDocuments(text, { uniqueKeys: false, strict: false, schema: "failsafe" });
+    const error = documents.flatMap(({ errors }) => errors).find(({ code }) => code !== "TAG_RESOLVE_FAILED");
+    // The parsers of Python and Go do not mind how the inside of brackets is indented.
+    const isOnlyIndent = error?.message.includes("sufficiently indented") && hasBalancedBrackets(text);
+    if (!error || isOnlyIndent) return undefined;
+    const { line = 1, col: column = 1 } = error.linePos?.[0] ?? {};
+    return { line, column, message: reasonOf(error).replace(/ at line \d+, column \d+:?$/, "") };
+  },
+
+  async TOML({ text }) {
+    const { parse, TomlError } = await import("smol-toml");
+    try {
+      parse(text, { integersAsBigInt: "asNeeded" });
+    } catch (error) {
+      if (!(error instanceof TomlError)) throw error;
+      return { line: error.line, column: error.column, message: reasonOf(error) };
+    }
+  },
+};
+
+export const parser: Driver = {
+  locate: () => "built in",
+
+  lint: (sources, { row }) =>
+    Promise.all(sources.map(async (source): Promise<Finding[]> => {
+      const fault = await PARSERS[row.name](source);
+      if (!fault || isTemplate(source)) return [];
+      return [{
+        ...fault,
+        endLine: fault.line,
+        tool: row.name,
+        code: "syntax",
+        kind: "syntax",
+        blocks: "commit",
+      }];
+    })),
+};
+
+function hasBalancedBrackets(text: string): boolean {
+  return text.split(/[[{]/).length === text.split(/[\]}]/).length;
+}
+
+function isStrictJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Comments become spaces, so that every place stays where it is. */
+function withoutComments(text: string): string {
+  const stringOrComment = /("(?:\\.|[^"\\\n])*")|\/\/.*|\/\*[^]*?\*\//g;
+  return text.replace(stringOrComment, (match, string) => string ?? match.replace(/[^\n]/g, " "));
+}
