@@ -1,0 +1,125 @@
+// Reads files into the store, within one checkpoint's limits.
+import { type Project, treeOf } from "../project/project.ts";
+import { mayHoldSecrets } from "../secrets/files.ts";
+import { PLATFORM } from "../system/paths.ts";
+import { attempt, reasonOf } from "../system/unavailable.ts";
+import { MAX_CHECKPOINT_BYTES, MAX_CHECKPOINT_MS, MAX_FILE_BYTES } from "./limits.ts";
+import { writeBlob } from "./store.ts";
+import { blobIdOf, unknownVersion, type Version } from "./version.ts";
+
+/** Some file systems keep times in steps of two seconds. */
+const SETTLING_MS = 2_000;
+
+/** Deno 1.41 gives no ctime, so a rewrite that keeps size and mtime shows only in the bytes. */
+const REREAD = { files: 100, bytes: 64 << 10 };
+
+const CR = 13;
+const LF = 10;
+
+export interface Copier {
+  /** What is at a path now, with a copy if the limits allow. `cached` spares reading a file that has not changed. */
+  copy(path: string, cached?: Version | null): Promise<Version | null>;
+  /** Keeps content that is no longer on the disk. */
+  copyBytes(path: string, bytes: Uint8Array): Promise<Version>;
+  isOutOfTime(): boolean;
+  /** Why the store could not be written, if it could not. */
+  fault(): string | undefined;
+}
+
+/** A copier for one checkpoint. An `unhurried` one has no limits on time and on the total size. */
+export function createCopier(project: Project, { unhurried = false } = {}): Copier {
+  let bytesLeft = unhurried ? Infinity : MAX_CHECKPOINT_BYTES;
+  let millisecondsLeft = unhurried ? Infinity : MAX_CHECKPOINT_MS;
+  let rereadsLeft = REREAD.files;
+  let fault: string | undefined;
+
+  function refusalOf(path: string, size: number): string | undefined {
+    if (size > MAX_FILE_BYTES) return `it is over ${MAX_FILE_BYTES >> 20} MB`;
+    if (!treeOf(project, path) && mayHoldSecrets(path)) return "it may hold credentials";
+    if (size > bytesLeft) return "the checkpoint was full";
+  }
+
+  async function keep(bytes: Uint8Array): Promise<Pick<Version, "id" | "lfId" | "noCopy">> {
+    const id = await blobIdOf(bytes);
+    try {
+      writeBlob(id, bytes);
+    } catch (error) {
+      fault ??= reasonOf(error);
+      return { noCopy: "the copy could not be written" };
+    }
+    const withLf = withoutCarriageReturns(bytes);
+    return { id, lfId: withLf && await blobIdOf(withLf) };
+  }
+
+  async function copy(path: string, cached?: Version | null): Promise<Version | null> {
+    const info = infoOf(path);
+    if (info === "unreadable") return unknownVersion("it cannot be read");
+    if (!info?.isFile && !info?.isSymlink) return null;
+    const seen = describe(info);
+    const refusal = refusalOf(path, info.size);
+    if (refusal) return { ...seen, noCopy: refusal };
+    bytesLeft -= info.size;
+
+    const isCached = cached?.id && cached.settled && cached.stamp === seen.stamp;
+    const distrusts = isCached && !info.ctime && info.size <= REREAD.bytes && rereadsLeft-- > 0;
+    if (isCached && (!distrusts || millisecondsLeft <= 0)) {
+      return { ...seen, id: cached.id, lfId: cached.lfId, settled: true };
+    }
+    if (millisecondsLeft <= 0) return { ...seen, noCopy: "the checkpoint ran out of time" };
+
+    const start = Date.now();
+    const bytes = attempt(() => contentOf(path, info));
+    if (!bytes) return { ...seen, noCopy: "it cannot be read" };
+    if (bytes.length > MAX_FILE_BYTES) return { ...seen, noCopy: refusalOf(path, bytes.length) };
+    const kept = await keep(bytes);
+    millisecondsLeft -= Date.now() - start;
+    const changed = Math.max(seen.modified!, info.ctime?.getTime() ?? 0);
+    return { ...seen, size: bytes.length, ...kept, settled: changed < start - SETTLING_MS || undefined };
+  }
+
+  return {
+    copy,
+    async copyBytes(path, bytes) {
+      const refusal = refusalOf(path, bytes.length);
+      const mode = (attempt(() => Deno.lstatSync(path).mode) ?? 0o644) & 0o7777;
+      return { type: "file", size: bytes.length, mode, ...refusal ? { noCopy: refusal } : await keep(bytes) };
+    },
+    isOutOfTime: () => millisecondsLeft <= 0,
+    fault: () => fault,
+  };
+}
+
+/** A name that is not UTF-8 cannot be opened, and would pass for a deleted file. */
+function infoOf(path: string): Deno.FileInfo | "unreadable" | undefined {
+  try {
+    return Deno.lstatSync(path);
+  } catch (error) {
+    const isAbsent = error instanceof Deno.errors.NotFound || /not a directory/i.test(reasonOf(error));
+    return isAbsent && !path.includes("\ufffd") ? undefined : "unreadable";
+  }
+}
+
+/** What a file's metadata tells of its version. */
+export function describe(info: Deno.FileInfo): Version {
+  const mode = PLATFORM === "windows" ? 0o666 : info.mode! & 0o7777;
+  const modified = info.mtime?.getTime() ?? 0;
+  const stamp = `${info.size} ${modified} ${info.ctime?.getTime() ?? ""} ${info.ino}`;
+  return { type: info.isSymlink ? "link" : "file", size: info.size, mode, modified, stamp };
+}
+
+function contentOf(path: string, info: Deno.FileInfo): Uint8Array | undefined {
+  if (!info.isSymlink) return Deno.readFileSync(path);
+  const target = Deno.readLinkSync(path);
+  return target.includes("\ufffd") ? undefined : new TextEncoder().encode(target);
+}
+
+/** A text with LF for each CRLF; undefined for binary content and for text that has none. */
+function withoutCarriageReturns(bytes: Uint8Array): Uint8Array | undefined {
+  if (!bytes.includes(CR) || bytes.includes(0)) return undefined;
+  const result = new Uint8Array(bytes.length);
+  let length = 0;
+  for (let index = 0; index < bytes.length; index++) {
+    if (bytes[index] !== CR || bytes[index + 1] !== LF) result[length++] = bytes[index];
+  }
+  return length < bytes.length ? result.subarray(0, length) : undefined;
+}

@@ -1,0 +1,199 @@
+// Which files of a working tree or a plain folder a checkpoint takes, and which it leaves out.
+import { readStatus } from "../git/git.ts";
+import { incomingOf, type Repository, repositoryAt } from "../git/repository.ts";
+import { isCache, isOutput, isRegenerable } from "../project/regenerable.ts";
+import { isSecret } from "../secrets/files.ts";
+import { lstat } from "../system/files.ts";
+import { stateFolder } from "../system/folders.ts";
+import { contains } from "../system/paths.ts";
+import { attempt } from "../system/unavailable.ts";
+import { describe } from "./copier.ts";
+import { isUsualMode, surveyIndex } from "./index_survey.ts";
+import { MAX_FOLDER_FILES, MAX_UNTRACKED_FILES } from "./limits.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { Version } from "./version.ts";
+
+export const BUILD_OUTPUT = "it is build output";
+const CROWDED = "its folder has too many files";
+const UNREADABLE = "its folder cannot be read";
+
+/** Deno reads all of a folder's names at once. One that takes this many bytes itself has thousands. */
+const HUGE_FOLDER_BYTES = 256 << 10;
+
+const STATUS_SECONDS = 5;
+
+/** A file to take. Its path is relative to the root. */
+export interface ListedFile {
+  readonly path: string;
+  readonly state?: Version["state"];
+  /** For a file that git overlooks: it counts as committed while it is this blob. */
+  readonly committedAs?: string;
+}
+
+export interface Listing {
+  readonly git?: Snapshot["git"];
+  /** Changes to tracked files. They come first when not everything fits. */
+  readonly changed: ListedFile[];
+  readonly untracked: ListedFile[];
+  /** Committed files that git would not give back exactly. */
+  readonly inexact: ListedFile[];
+  /** The folders that were not taken whole, each with the reason. */
+  readonly leftOut: Map<string, string>;
+  /** The relative roots of submodules and other repositories inside. */
+  readonly nested: string[];
+}
+
+/** Lists a repository's working tree, or else a plain folder. */
+export async function listTree(root: string): Promise<Listing> {
+  const listing: Listing = { changed: [], untracked: [], inexact: [], leftOut: new Map(), nested: [] };
+  const repository = repositoryAt(root);
+  const git = repository ? await listRepository(repository, listing) : undefined;
+  if (!repository) listPlainFolder(root, listing);
+  return { ...listing, git, untracked: withoutCrowds(listing) };
+}
+
+async function listRepository(repository: Repository, listing: Listing): Promise<Snapshot["git"]> {
+  const { root, gitDir, commonDir } = repository;
+  const [status, survey] = await Promise.all([
+    readStatus(root, ["--ignored=matching", "--ignore-submodules=all"], { seconds: STATUS_SECONDS }),
+    surveyIndex(repository),
+  ]);
+  for (const folder of status.unreadable) listing.leftOut.set(folder, UNREADABLE);
+  for (const { path: entry, kind, unstaged } of status.entries) {
+    const path = entry.replace(/\/$/, "");
+    if (kind === "tracked" || kind === "unmerged") {
+      listing.changed.push({ path, state: kind === "tracked" && unstaged === "." ? "staged" : undefined });
+    } else if (kind === "ignored") listIgnored(path, { root, listing, isFolder: path !== entry });
+    else if (path !== entry) listing.nested.push(path);
+    else listUntracked(path, listing);
+  }
+
+  // `git rm --cached` leaves a file that is both a tracked change and untracked.
+  const changed = new Set(listing.changed.map(({ path }) => path));
+  const addInexact = (file: ListedFile) => changed.has(file.path) || listing.inexact.push(file);
+  for (const [path, blob] of survey.overlooked) {
+    if (!changed.has(path)) listing.changed.push({ path, committedAs: blob });
+  }
+  for (const path of survey.watched) {
+    const info = lstat(`${root}/${path}`);
+    if (info && !isUsualMode(describe(info).mode, survey.fileMode)) addInexact({ path, state: "committed" });
+  }
+  for (const path of survey.converted) addInexact({ path, state: "committed" });
+  listing.nested.push(...survey.submodules.filter((path) => lstat(`${root}/${path}/.git`)));
+  return {
+    gitDir,
+    commonDir,
+    head: status.head,
+    incoming: incomingOf(repository),
+    reflogSize: lstat(`${gitDir}/logs/HEAD`)?.size ?? 0,
+    fileMode: survey.fileMode,
+    converts: survey.hasMoreConverted,
+  };
+}
+
+function listUntracked(path: string, { untracked, leftOut }: Listing): void {
+  const names = path.split("/");
+  const cache = names.findIndex(isCacheName);
+  if (cache < 0) untracked.push({ path });
+  else if (cache < names.length - 1) leftOut.set(names.slice(0, cache + 1).join("/"), BUILD_OUTPUT);
+}
+
+const cacheNames = new Map<string, boolean>();
+
+/** Thousands of paths share their folders' names. */
+function isCacheName(name: string): boolean {
+  if (!cacheNames.has(name)) cacheNames.set(name, isCache(name));
+  return cacheNames.get(name)!;
+}
+
+/** Whether an ignored file or folder is something that a tool makes again. */
+export function isBuildOutput(path: string, root: string): boolean {
+  return !isSecret(path) && isRegenerable(path, { root, kind: "ignored" });
+}
+
+function listIgnored(
+  path: string,
+  { root, listing, isFolder }: { root: string; listing: Listing; isFolder: boolean },
+): void {
+  if (isBuildOutput(`${root}/${path}`, root)) {
+    if (isFolder) listing.leftOut.set(path, BUILD_OUTPUT);
+  } else if (isFolder) listFolder(path, { root, listing, state: "ignored" });
+  else listing.untracked.push({ path, state: "ignored" });
+}
+
+function listPlainFolder(root: string, listing: Listing): void {
+  const entries = entriesIn(root);
+  if (typeof entries === "string") return void listing.leftOut.set("", entries);
+  for (const { name, isDirectory } of entries) {
+    if (name === ".git") continue;
+    if (!isDirectory) listUntracked(name, listing);
+    else if (isOutput(name)) listing.leftOut.set(name, BUILD_OUTPUT);
+    else if (listing.untracked.length > 2 * MAX_UNTRACKED_FILES) listing.leftOut.set(name, CROWDED);
+    else listFolder(name, { root, listing });
+  }
+}
+
+/** A folder's entries, or the reason why they are not listed. */
+function entriesIn(folder: string): Deno.DirEntry[] | string {
+  if (contains(stateFolder(), folder)) return BUILD_OUTPUT;
+  if ((lstat(folder)?.size ?? 0) > HUGE_FOLDER_BYTES) return CROWDED;
+  return attempt(() => [...Deno.readDirSync(folder)]) ?? UNREADABLE;
+}
+
+/** Adds the files below a folder that git does not list, unless there are too many. */
+function listFolder(
+  top: string,
+  { root, listing, state }: { root: string; listing: Listing; state?: "ignored" },
+): void {
+  const files: ListedFile[] = [];
+  const folders = [top];
+  for (const folder of folders) {
+    if (files.length + folders.length > MAX_FOLDER_FILES) return void listing.leftOut.set(top, CROWDED);
+    const entries = entriesIn(`${root}/${folder}`);
+    if (typeof entries === "string") listing.leftOut.set(folder, entries);
+    else if (entries.length > MAX_FOLDER_FILES) listing.leftOut.set(folder, CROWDED);
+    else if (entries.some(({ name }) => name === ".git")) listing.nested.push(folder);
+    else if (entries.some(({ name }) => name === "pyvenv.cfg")) listing.leftOut.set(folder, BUILD_OUTPUT);
+    else {
+      for (const { name, isDirectory } of entries) {
+        const path = `${folder}/${name}`;
+        if (isDirectory && isOutput(name)) listing.leftOut.set(path, BUILD_OUTPUT);
+        else if (isDirectory) folders.push(path);
+        else if (!isCacheName(name)) files.push({ path, state });
+      }
+    }
+  }
+  listing.untracked.push(...files);
+}
+
+function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** The untracked and ignored files that fit the limits on their number. The fullest folders give way. */
+function withoutCrowds({ untracked, leftOut }: Listing): ListedFile[] {
+  if (untracked.length <= MAX_FOLDER_FILES) return untracked;
+  const byFolder = Map.groupBy(untracked, ({ path }) => folderOf(path));
+  for (let above of [...byFolder.keys()]) {
+    while (above && !byFolder.has(above = folderOf(above))) byFolder.set(above, []);
+  }
+  // Each folder hands its files up to its parent, deepest first, unless they have become too many.
+  const groups: [folder: string, files: ListedFile[]][] = [];
+  for (const folder of [...byFolder.keys()].sort((a, b) => b.length - a.length)) {
+    const files = byFolder.get(folder)!;
+    if (folder && files.length > MAX_FOLDER_FILES) leftOut.set(folder, CROWDED);
+    else if (folderOf(folder)) byFolder.get(folderOf(folder))!.push(...files);
+    else groups.push([folder, files]);
+  }
+
+  // The files at the top come first, the ignored ones before the others: that is where `.env` is.
+  const rank = ([folder, files]: (typeof groups)[number]) => (folder ? files.length : 0);
+  const taken: ListedFile[] = [];
+  for (const [folder, files] of groups.sort((a, b) => rank(a) - rank(b))) {
+    const fits = files.length <= Math.min(MAX_FOLDER_FILES, MAX_UNTRACKED_FILES - taken.length);
+    if (!fits) leftOut.set(folder, CROWDED);
+    const ignored = folder ? [] : files.filter(({ state }) => state === "ignored").slice(0, MAX_FOLDER_FILES);
+    taken.push(...fits ? files : ignored);
+  }
+  return taken;
+}
