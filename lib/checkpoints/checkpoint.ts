@@ -117,10 +117,13 @@ export async function versionsAt(
     for (const path of inTree) {
       const own = taken.get(path);
       const inCommit = committed?.get(path);
-      const gap = !tree || !committed ? "it was not covered" : leftOutAt(tree, path);
-      if (own === undefined) versions.set(path, inCommit ?? (gap ? unknownVersion(gap) : null));
-      else if (own && inCommit) versions.set(path, own.id ? { ...own, state: "committed" } : { ...own, ...inCommit, noCopy: undefined });
-      else versions.set(path, own);
+      if (own === undefined) {
+        const gap = tree && committed ? leftOutAt(tree, path) : "no checkpoint covered it";
+        versions.set(path, inCommit ?? (gap ? unknownVersion(gap) : null));
+      } else if (own && inCommit) {
+        // Git did not list the file, so HEAD has it.
+        versions.set(path, { ...own, ...own.id ? {} : inCommit, state: "committed", noCopy: undefined });
+      } else versions.set(path, own);
     }
   }
   return versions;

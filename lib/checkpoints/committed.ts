@@ -1,7 +1,8 @@
 // A checkpoint copies no file that a commit holds. These are the versions that git keeps for it.
-import { blobsOf, git } from "../git/git.ts";
+import { answerOf, blobsOf, git } from "../git/git.ts";
+import { repositoryOf } from "../git/repository.ts";
 import { lstat, textOf } from "../system/files.ts";
-import { MAX_FILE_BYTES } from "./limits.ts";
+import { below, parentOf } from "../system/paths.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Version } from "./version.ts";
 
@@ -9,12 +10,11 @@ import type { Version } from "./version.ts";
 const MAX_PATH_CHARACTERS = 16_000;
 
 /** Git's output is capped, so blobs are asked for in portions of this many bytes. */
-const PORTION_BYTES = 32 << 20;
+const PORTION_BYTES = 30 << 20;
 
-/** Asks a repository's own folder, which answers even after its working tree was deleted. */
-async function askGitDir(gitDir: string, args: readonly string[]): Promise<string> {
-  const where = [`--git-dir=${gitDir}`, `--work-tree=${gitDir}`, "--literal-pathspecs"];
-  return (await git(gitDir, [...where, ...args])).stdout;
+/** Where to ask git. The repository's own folder still answers after a worktree was deleted. */
+function placeToAsk({ root, gitDir }: { root: string; gitDir: string }): string {
+  return lstat(`${root}/.git`) ? root : gitDir;
 }
 
 /** The files of a commit by their relative paths: all of them, or at least those of `paths` that it has. */
@@ -26,7 +26,8 @@ export async function versionsInCommit(
   if (!repository || !commit || paths?.length === 0) return versions;
   const { commonDir: gitDir, fileMode, converts } = repository;
   const few = paths && paths.join(" ").length < MAX_PATH_CHARACTERS;
-  const listing = await askGitDir(gitDir, ["ls-tree", "-r", "-l", "-z", commit, "--", ...few ? paths : []]);
+  const args = ["--literal-pathspecs", "ls-tree", "-r", "-l", "-z", commit, "--", ...few ? paths : []];
+  const { stdout: listing } = await git(placeToAsk({ root, gitDir }), args);
   for (const [, gitMode, id, size, path] of listing.matchAll(/(\d+) blob (\w+) +(\w+)\t([^\0]+)/g)) {
     const type = gitMode === "120000" ? "link" : "file";
     const mode = gitMode === "100755" ? fileMode | (fileMode & 0o444) >> 2 : fileMode;
@@ -41,7 +42,7 @@ export async function readCommitted(versions: readonly Version[]): Promise<Map<V
   const contents = new Map<Version, Uint8Array>();
   let total = 0;
   const portions = Map.groupBy(
-    versions.filter(({ size }) => size <= Math.max(MAX_FILE_BYTES, PORTION_BYTES - 1)),
+    versions.filter(({ size }) => size < PORTION_BYTES),
     ({ size, inGit }) => `${Math.floor((total += size) / PORTION_BYTES)} ${inGit!.gitDir}`,
   );
   for (const portion of portions.values()) {
@@ -53,7 +54,7 @@ export async function readCommitted(versions: readonly Version[]): Promise<Map<V
 
 async function readPortion(versions: readonly Version[]): Promise<(Uint8Array | undefined)[]> {
   const { gitDir, root } = versions[0].inGit!;
-  const blobs = await blobsOf(gitDir, versions.map(({ id }) => id!), [`--work-tree=${gitDir}`, `--git-dir=${gitDir}`]);
+  const blobs = await blobsOf(placeToAsk({ root, gitDir }), versions.map(({ id }) => id!));
   for (const [index, { id, inGit }] of versions.entries()) {
     if (!inGit!.checkoutAs || !blobs[index] || !lstat(`${root}/.git`)) continue;
     // In a batch, git gives the size that the blob had before it was converted.
@@ -84,7 +85,35 @@ export async function headMovesBetween(before: Snapshot, after: Snapshot): Promi
   for (const { from, to } of moves.filter(({ isCommit }) => isCommit)) {
     const range = /^0+$/.test(from) ? ["--root", to] : [from, to];
     const args = ["diff-tree", "-r", "-z", "--name-only", "--no-renames", "--no-commit-id", ...range];
-    for (const path of (await askGitDir(after.git.commonDir, args)).split("\0")) if (path) committed.push(path);
+    for (const path of (await git(after.root, args)).stdout.split("\0")) if (path) committed.push(path);
   }
   return { committed, broughtBy: moves.findLast(({ isCommit, from, to }) => !isCommit && from !== to)?.to };
+}
+
+/** Content that a path once had, under each id that git may know it by. */
+export interface Base {
+  readonly path: string;
+  readonly ids: readonly string[];
+}
+
+/** How far back later commits may have pushed the version that Claude began from. */
+const COMMITS_BACK = 30;
+
+/** Those bases that HEAD, or one of the commits before it, has at their path. */
+export async function committedAmong(bases: readonly Base[]): Promise<Set<Base>> {
+  const found = new Set<Base>();
+  const askable = bases.filter(({ path }) => !/[\r\n]/.test(path));
+  for (const [root, inRoot] of Map.groupBy(askable, ({ path }) => repositoryOf(parentOf(path))?.root)) {
+    for (const depth of root ? [1, COMMITS_BACK] : []) {
+      const open = inRoot.filter((base) => !found.has(base));
+      if (open.length === 0) break;
+      const names = open.flatMap(({ path }) =>
+        Array.from({ length: depth }, (_, back) => `HEAD~${back}:${below(root!, path)}\n`)
+      );
+      const answer = await answerOf(root!, ["cat-file", "--batch-check=%(objectname)"], names.join(""));
+      const ids = new Set(answer?.split("\n"));
+      for (const base of open) if (base.ids.some((id) => ids.has(id))) found.add(base);
+    }
+  }
+  return found;
 }

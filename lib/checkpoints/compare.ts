@@ -5,7 +5,7 @@ import { headMovesBetween } from "./committed.ts";
 import type { Copier } from "./copier.ts";
 import { isBuildOutput } from "./listing.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { isUnknown, sameVersion, textIdOf, type Version } from "./version.ts";
+import { isUnknown, sameVersion, type Version } from "./version.ts";
 
 /** File times come from a coarser clock than `Date.now()`. */
 export const CLOCK_SLACK_MS = 20;
@@ -89,9 +89,7 @@ function isReal({ path, before, after }: Difference, { since, root }: { since: n
   const isRecent = (after?.modified ?? 0) >= since - CLOCK_SLACK_MS;
   if (isUnknown(before)) return isRecent;
   // Git's copy stood in for a file whose bytes or mode it does not have exactly.
-  if (before?.inGit && after?.state === "committed" && !isRecent) {
-    return before.id !== textIdOf(after) ? false : before.id === after.id;
-  }
+  if (before?.inGit && after?.state === "committed" && !isRecent) return before.id === after.id;
   // Build output comes into view when a rule that ignored it goes.
   return before !== null || isRecent || !root || !isBuildOutput(path, root);
 }

@@ -1,6 +1,6 @@
 // Reads files into the store, within one checkpoint's limits.
 import { type Project, treeOf } from "../project/project.ts";
-import { mayHoldSecrets } from "../secrets/files.ts";
+import { isSecret, mayHoldSecrets } from "../secrets/files.ts";
 import { PLATFORM } from "../system/paths.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
 import { MAX_CHECKPOINT_BYTES, MAX_CHECKPOINT_MS, MAX_FILE_BYTES } from "./limits.ts";
@@ -21,13 +21,19 @@ export interface Copier {
   copy(path: string, cached?: Version | null): Promise<Version | null>;
   /** Keeps content that is no longer on the disk. */
   copyBytes(path: string, bytes: Uint8Array): Promise<Version>;
-  isOutOfTime(): boolean;
   /** Why the store could not be written, if it could not. */
   fault(): string | undefined;
 }
 
-/** A copier for one checkpoint. An `unhurried` one has no limits on time and on the total size. */
-export function createCopier(project: Project, { unhurried = false } = {}): Copier {
+interface CopierOptions {
+  /** No limit on time and on the total size. */
+  readonly unhurried?: boolean;
+  /** Whether the project's own secret files are copied. Those elsewhere never are. */
+  readonly copiesSecrets: boolean;
+}
+
+/** A copier for one checkpoint. */
+export function createCopier(project: Project, { unhurried, copiesSecrets }: CopierOptions): Copier {
   let bytesLeft = unhurried ? Infinity : MAX_CHECKPOINT_BYTES;
   let millisecondsLeft = unhurried ? Infinity : MAX_CHECKPOINT_MS;
   let rereadsLeft = REREAD.files;
@@ -36,6 +42,7 @@ export function createCopier(project: Project, { unhurried = false } = {}): Copi
   function refusalOf(path: string, size: number): string | undefined {
     if (size > MAX_FILE_BYTES) return `it is over ${MAX_FILE_BYTES >> 20} MB`;
     if (!treeOf(project, path) && mayHoldSecrets(path)) return "it may hold credentials";
+    if (!copiesSecrets && isSecret(path)) return "only the checkpoint hook copies secret files";
     if (size > bytesLeft) return "the checkpoint was full";
   }
 
@@ -84,7 +91,6 @@ export function createCopier(project: Project, { unhurried = false } = {}): Copi
       const mode = (attempt(() => Deno.lstatSync(path).mode) ?? 0o644) & 0o7777;
       return { type: "file", size: bytes.length, mode, ...refusal ? { noCopy: refusal } : await keep(bytes) };
     },
-    isOutOfTime: () => millisecondsLeft <= 0,
     fault: () => fault,
   };
 }

@@ -1,10 +1,11 @@
 // Which files of a working tree or a plain folder a checkpoint takes, and which it leaves out.
 import { readStatus } from "../git/git.ts";
-import { incomingOf, type Repository, repositoryAt } from "../git/repository.ts";
+import { incomingOf, type Repository, repositoryOf } from "../git/repository.ts";
 import { isCache, isOutput, isRegenerable } from "../project/regenerable.ts";
 import { isSecret } from "../secrets/files.ts";
 import { lstat } from "../system/files.ts";
 import { stateFolder } from "../system/folders.ts";
+import { memoized } from "../system/memoized.ts";
 import { contains } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
 import { describe } from "./copier.ts";
@@ -46,10 +47,14 @@ export interface Listing {
 /** Lists a repository's working tree, or else a plain folder. */
 export async function listTree(root: string): Promise<Listing> {
   const listing: Listing = { changed: [], untracked: [], inexact: [], leftOut: new Map(), nested: [] };
-  const repository = repositoryAt(root);
-  const git = repository ? await listRepository(repository, listing) : undefined;
-  if (!repository) listPlainFolder(root, listing);
-  return { ...listing, git, untracked: withoutCrowds(listing) };
+  const repository = repositoryOf(root);
+  const git = repository?.root === root ? await listRepository(repository, listing) : undefined;
+  if (!git) listPlainFolder(root, listing);
+  const state = stateFolder();
+  const untracked = contains(root, state)
+    ? listing.untracked.filter(({ path }) => !contains(state, `${root}/${path}`))
+    : listing.untracked;
+  return { ...listing, git, untracked: withoutCrowds({ ...listing, untracked }) };
 }
 
 async function listRepository(repository: Repository, listing: Listing): Promise<Snapshot["git"]> {
@@ -98,13 +103,8 @@ function listUntracked(path: string, { untracked, leftOut }: Listing): void {
   else if (cache < names.length - 1) leftOut.set(names.slice(0, cache + 1).join("/"), BUILD_OUTPUT);
 }
 
-const cacheNames = new Map<string, boolean>();
-
-/** Thousands of paths share their folders' names. */
-function isCacheName(name: string): boolean {
-  if (!cacheNames.has(name)) cacheNames.set(name, isCache(name));
-  return cacheNames.get(name)!;
-}
+// Thousands of paths share their folders' names.
+const isCacheName = memoized(isCache);
 
 /** Whether an ignored file or folder is something that a tool makes again. */
 export function isBuildOutput(path: string, root: string): boolean {

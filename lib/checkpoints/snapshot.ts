@@ -28,6 +28,8 @@ export interface Snapshot {
   readonly files: Readonly<Record<string, Version | null>>;
   /** The folders that were not taken whole, by absolute path, each with the reason. */
   readonly leftOut: Readonly<Record<string, string>>;
+  /** The folders around `files` that not everyone may read, with their modes. */
+  readonly privateFolders?: Readonly<Record<string, number>>;
   /** The submodules and repositories inside, where the snapshot stands for them too. */
   readonly nested?: readonly Snapshot[];
 }
@@ -54,7 +56,19 @@ export async function takeSnapshot(
   const text = JSON.stringify(files);
   if (text !== cachedText) attempt(() => writeFile(cache, text));
   const leftOut = [...listing.leftOut].map(([folder, reason]) => [folder ? `${root}/${folder}` : root, reason]);
-  return { root, git: listing.git, files, leftOut: Object.fromEntries(leftOut) };
+  return { root, git: listing.git, files, leftOut: Object.fromEntries(leftOut), privateFolders: privateFoldersOf(files, root) };
+}
+
+function privateFoldersOf(files: Snapshot["files"], root: string): Record<string, number> {
+  const modes: Record<string, number> = {};
+  const folders = new Set(Object.keys(files).map((path) => path.slice(0, path.lastIndexOf("/"))));
+  for (const folder of folders) {
+    if (folder.length <= root.length) continue;
+    folders.add(folder.slice(0, folder.lastIndexOf("/")));
+    const info = lstat(folder);
+    if (info?.isDirectory && (describe(info).mode & 0o044) !== 0o044) modes[folder] = describe(info).mode;
+  }
+  return modes;
 }
 
 function stateOf({ state, committedAs }: ListedFile, { id, lfId }: Version): Version["state"] {

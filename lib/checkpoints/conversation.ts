@@ -1,0 +1,55 @@
+// The few facts about a conversation that recording needs, and that may go when it ends.
+import type { Context } from "../core/hook.ts";
+import { digest, stateKey } from "../store/state.ts";
+import type { Checkpoint } from "./checkpoint.ts";
+import { type Copier, createCopier } from "./copier.ts";
+import { projectPath, readRecord, writeRecord } from "./store.ts";
+
+/** All that has not been checked yet. It may span several prompts. */
+export interface Turn {
+  readonly id: string;
+  readonly started: number;
+  /** When the stop gate last let it end. */
+  readonly checked?: number;
+}
+
+export const TURN = stateKey<Turn>("checkpoint turn");
+export const PROMPTED_AT = stateKey<number>("prompted at");
+
+/** When a call last began or ended that does more than read and commit. */
+export const LAST_ACTIVITY = stateKey<number>("last activity");
+
+/** When a call last went unrecorded. Its changes would pass for the person's. */
+export const LAST_MISS = stateKey<number>("last unrecorded call");
+
+/** A step that lost work, and the line that says so. */
+export const LOSS = stateKey<{ id: string; text: string; subagent?: string }>("lost work");
+
+const HAS_HOOK = stateKey<true>("has checkpoint hook");
+
+/** Whether the checkpoint hook runs in this conversation, so that every call is seen from both ends. */
+export function seesEveryCall({ active, state }: Context): boolean {
+  if (!active.includes("checkpoint")) return state.get(HAS_HOOK()) === true;
+  state.claim(HAS_HOOK(), true);
+  return true;
+}
+
+/** A person who has not installed the checkpoint hook was never told that secret files would be copied. */
+export function copierFor(context: Context): Copier {
+  return createCopier(context.project, { copiesSecrets: seesEveryCall(context) });
+}
+
+function baselinePath({ project, event }: Context): string {
+  return projectPath(project, `turns/${digest(event.conversation ?? "")}.json`);
+}
+
+export function startTurn(context: Context, baseline: Checkpoint): void {
+  writeRecord(baselinePath(context), baseline);
+  context.state.put(TURN(), { id: `${baseline.time}-${Deno.pid}`, started: baseline.time });
+}
+
+/** The turn's first checkpoint. */
+export function baselineOf(context: Context, turn: Turn): Checkpoint | undefined {
+  const baseline = readRecord<Checkpoint>(baselinePath(context));
+  return baseline?.trees && baseline.time >= turn.started ? baseline : undefined;
+}

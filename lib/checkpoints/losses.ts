@@ -1,0 +1,150 @@
+// The unsaved work that a call deleted, emptied or reverted, and that is now nowhere else.
+import { answerOf } from "../git/git.ts";
+import { repositoryOf } from "../git/repository.ts";
+import { type Project, treeOf } from "../project/project.ts";
+import { isRegenerable } from "../project/regenerable.ts";
+import { isSecret } from "../secrets/files.ts";
+import { entriesOf, lstat } from "../system/files.ts";
+import { contains, listed, parentOf, shown } from "../system/paths.ts";
+import { namedBy } from "./authorship.ts";
+import type { OpenCall } from "./calls.ts";
+import { type Checkpoint, filesIn, snapshotAt } from "./checkpoint.ts";
+import { hasLeft } from "./claims.ts";
+import { databaseOf } from "./databases.ts";
+import { claudesAmong, type Journal } from "./journal.ts";
+import { BUILD_OUTPUT } from "./listing.ts";
+import type { FileChange, LostFile, RecordedStep } from "./steps.ts";
+import { isUnknown, isUnsaved, sameContent, textIdOf, type Version } from "./version.ts";
+
+/** How many of the newest commits are searched for content that a call took from the disk. */
+const SEARCHED_COMMITS = 50;
+
+/** Editors and databases make and remove these as they go. */
+const PASSING_FILE = /(\.sw[a-p]|~|\.lock|\.pid)$|\/\.#[^/]*$/;
+
+type Removal = FileChange & { readonly before: Version };
+
+interface Aftermath {
+  readonly project: Project;
+  readonly call: OpenCall;
+  readonly before: Checkpoint;
+  readonly after: Checkpoint;
+  readonly journal: Journal;
+  /** When the person last gave a prompt. */
+  readonly promptedAt: number;
+}
+
+export async function lossesOf(changes: readonly FileChange[], aftermath: Aftermath): Promise<LostFile[]> {
+  const removals = changes.filter((change): change is Removal => isRemovalOfWork(change, aftermath));
+  const missed = await missedBySomeone(withoutMoved(removals, { changes, ...aftermath }), aftermath);
+  const lost = await withoutThoseInGit(missed, aftermath.project);
+  const files = lost.map(({ path, before, after }): LostFile => {
+    const how = !after ? "deleted" : after.state === "committed" ? "reverted" : "emptied";
+    return { path, how, noCopy: before.noCopy };
+  });
+  return [...files, ...vanishedFolders(aftermath)];
+}
+
+function isRemovalOfWork(change: FileChange, { project, before: checkpoint }: Aftermath): boolean {
+  const { path, before, after } = change;
+  if (!isUnsaved(before) || isUnknown(before) || before.size === 0 || before.type === "link") return false;
+  if (!hasLeft(change) || textIdOf(before) === (textIdOf(after) ?? "") || sameContent(before, after)) return false;
+  if (PASSING_FILE.test(path) || (databaseOf(path) !== path && lstat(databaseOf(path)))) return false;
+  const root = treeOf(project, path);
+  const tree = snapshotAt(checkpoint, path);
+  if (!root || isSecret(path)) return true;
+  return !isRegenerable(path, { root, kind: tree && !tree.git ? "loose" : "untracked" });
+}
+
+/** Without what is still on the disk under another name. */
+function withoutMoved(
+  removals: readonly Removal[],
+  { after, call, changes }: Aftermath & { changes: readonly FileChange[] },
+): Removal[] {
+  if (removals.length === 0) return [];
+  // A rename keeps the size and the time, which is all that is known of a file without a copy.
+  const markOf = (version: Version | null) => `${version?.size} ${version?.modified}`;
+  const present = [...filesIn(after).values(), ...changes.map((change) => change.after)];
+  const ids = new Set(present.map(textIdOf));
+  const marksWithoutCopy = new Set(present.filter((version) => !version?.id).map(markOf));
+  const marks = new Set(present.map(markOf));
+  return removals.filter(({ path, before }) => {
+    const isPresent = before.id ? ids.has(textIdOf(before)) || marksWithoutCopy.has(markOf(before)) : marks.has(markOf(before));
+    return !isPresent && !wasCarriedOff(path, { call, size: before.size });
+  });
+}
+
+function wasCarriedOff(path: string, { call, size }: { call: OpenCall; size?: number }): boolean {
+  return (call.intent.transfers ?? []).some(({ from, to, how }) => {
+    const twin = how !== "derived" && contains(from, path) && lstat(to + path.slice(from.length));
+    return twin && (how === "moved" || size === undefined || twin.size === size);
+  });
+}
+
+/** Without what came about in this turn, what Claude cleans up by name, and scratch files outside the project. */
+async function missedBySomeone(removals: readonly Removal[], aftermath: Aftermath): Promise<Removal[]> {
+  const { journal, call, promptedAt, project } = aftermath;
+  const claudes = await claudesAmong(journal, removals.map(({ path, before }) => [path, before]));
+  const isNamed = namedBy(call.intent, { globs: false });
+  const appeared = new Set(
+    journal.entries.flatMap((entry) => entry.kind === "appeared" && entry.time >= promptedAt ? `${entry.id} ${entry.path}` : []),
+  );
+  const isScratch = (path: string) =>
+    call.intent.scratch?.includes(path) && !treeOf(project, path) &&
+    !journal.entries.some((entry) => entry.kind === "parked" && entry.moved && contains(entry.to, path));
+  return removals.filter(({ path, before }) => {
+    if (claudes.has(path)) return !isNamed(path) && journal.claimTo(path, before)!.time < promptedAt;
+    return !appeared.has(`${textIdOf(before)} ${path}`) && !isScratch(path);
+  });
+}
+
+/** Without what a commit, a stash or the index holds. That git has an object does not mean that anything does. */
+async function withoutThoseInGit(removals: readonly Removal[], project: Project): Promise<Removal[]> {
+  const kept = new Set<string | undefined>();
+  const rootAround = ({ path }: Removal) => (repositoryOf(parentOf(path)) ?? repositoryOf(project.root))?.root;
+  for (const [root, inRoot] of Map.groupBy(removals, rootAround)) {
+    const ids = inRoot.flatMap(({ before }) => [before.id ?? [], before.lfId ?? []].flat());
+    if (!root || ids.length === 0 || !lstat(`${root}/.git`)) continue;
+    const types = await answerOf(root, ["cat-file", "--batch-check=%(objecttype)"], `${ids.join("\n")}\n`);
+    if (!types?.split("\n").includes("blob")) continue;
+    const stashes = (await answerOf(root, ["stash", "list", "--format=%H"]))?.split("\n").filter(Boolean) ?? [];
+    const sources = ["--all", "--indexed-objects", ...stashes.slice(0, SEARCHED_COMMITS)];
+    const args = ["rev-list", "--objects", "--no-object-names", `--max-count=${SEARCHED_COMMITS}`, ...sources];
+    const reachable = new Set((await answerOf(root, args))?.split("\n"));
+    for (const id of ids) if (reachable.has(id)) kept.add(id);
+  }
+  return removals.filter(({ before }) => !kept.has(before.id) && !kept.has(before.lfId));
+}
+
+/** Folders that were too large to copy, and that are gone or empty now. */
+function vanishedFolders({ before, after, call }: Aftermath): LostFile[] {
+  const leftOutBefore = before.trees.flatMap(({ leftOut }) => Object.entries(leftOut));
+  const stillLeftOut = new Set(after.trees.flatMap(({ leftOut }) => Object.keys(leftOut)));
+  return leftOutBefore.flatMap(([path, noCopy]): LostFile[] => {
+    if (noCopy === BUILD_OUTPUT || (lstat(path) && stillLeftOut.has(path) && !isEmptyFolder(path))) return [];
+    const hasFiles = lstat(path) && !isEmptyFolder(path);
+    return hasFiles || wasCarriedOff(path, { call }) ? [] : [{ path, how: "deleted", noCopy }];
+  });
+}
+
+/** Only a small folder is read to find out. */
+function isEmptyFolder(path: string): boolean {
+  const info = lstat(path);
+  return Boolean(info?.isDirectory) && info!.size <= 4096 && entriesOf(path).length === 0;
+}
+
+/** One line that says what went, and how to get it back. */
+export function describeLoss({ id, label, lost = [], meanwhile }: RecordedStep, cwd: string): string {
+  const byHow = Map.groupBy(lost, ({ how }) => how);
+  const what = [...byHow].map(([how, files]) => `${how} ${listed(files.map(({ path }) => path), cwd)}`);
+  const uncopied = lost.filter(({ noCopy }) => noCopy);
+  const subject = meanwhile ? `while \`${label}\` ran in the background, something` : `\`${label}\``;
+  const sentences = [`Tenter: ${subject} ${what.join(" and ")}, which held unsaved work.`];
+  if (uncopied.length < lost.length) sentences.push(`\`tenter undo ${id}\` brings it back.`);
+  if (uncopied.length === 1) {
+    sentences.push(`There is no copy of ${shown(uncopied[0].path, cwd)}: ${uncopied[0].noCopy}.`);
+  } else if (uncopied.length > 1) {
+    sentences.push(`There is no copy of ${listed(uncopied.map(({ path }) => path), cwd)}.`);
+  }
+  return sentences.join(" ");
+}

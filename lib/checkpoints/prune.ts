@@ -1,0 +1,139 @@
+// Keeps the store within its limits on age and size.
+import type { Context } from "../core/hook.ts";
+import { entriesOf, lstat, textOf } from "../system/files.ts";
+import { DEFAULT_KEEP_DAYS, DEFAULT_STORE_MB } from "./limits.ts";
+import { appendLine, blobPath, projectPath, readRecord, removeFile, storePath, takeGrowth, writeRecord } from "./store.ts";
+import { ifAlone, MAX_PRUNE_MS } from "./store_lock.ts";
+
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
+
+/** Pruning goes this far below the limit, so that the next call need not prune again. */
+const HEADROOM = 0.2;
+
+/** What is this recent may belong to a call that runs, or to a loss that was just told. */
+const IN_USE_MS = HOUR_MS;
+
+const BLOB_ID = /"id":"([0-9a-f]{40})"/g;
+
+interface Limits {
+  readonly days: number;
+  readonly bytes: number;
+}
+
+/** A file of the store that names blobs. */
+interface StoredRecord {
+  readonly path: string;
+  readonly time: number;
+  readonly size: number;
+  readonly blobs: readonly string[];
+  /** Those with the lowest rank go first. */
+  readonly rank: number;
+}
+
+const RANK = { idle: 0, step: 1, loss: 2, inUse: 3 };
+
+/** Prunes once an hour, and whenever the store may have outgrown its limit. */
+export function pruneIfDue({ configs, project }: Context): void {
+  const { keepDays = DEFAULT_KEEP_DAYS, maxMegabytes = DEFAULT_STORE_MB } = configs.user.checkpoint ?? {};
+  const overall = { days: keepDays, bytes: maxMegabytes * 2 ** 20 };
+  // A project's config can keep less of its own, and has no say over other projects.
+  const { keepDays: ownDays = Infinity, maxMegabytes: ownMegabytes = Infinity } = configs.project.checkpoint ?? {};
+  const own = { days: Math.min(ownDays, keepDays), bytes: ownMegabytes * 2 ** 20 };
+
+  const last = readRecord<{ time: number; bytes: number }>(storePath("usage.json"));
+  const growth = (textOf(storePath("growth")) ?? "").split("\n").reduce((sum, line) => sum + (Number(line) || 0), 0);
+  const room = Math.min(Math.max(overall.bytes - (last?.bytes ?? 0), 0), own.bytes * HEADROOM);
+  const interval = Math.min(HOUR_MS, own.days * DAY_MS);
+  if (last && growth <= room && Math.abs(Date.now() - last.time) < interval) return;
+  ifAlone(() => prune({ overall, own, ownFolder: projectPath(project, "") }));
+}
+
+/** Adds what this process has written to the count that tells when to prune. */
+export function reportGrowth(): void {
+  const bytes = takeGrowth();
+  if (bytes > 0) appendLine(storePath("growth"), String(bytes));
+}
+
+function prune({ overall, own, ownFolder }: { overall: Limits; own: Limits; ownFolder: string }): void {
+  const start = Date.now();
+  const isOwn = ({ path }: StoredRecord) => path.startsWith(ownFolder);
+  const all = readRecords();
+  const isExpired = (record: StoredRecord) => start - record.time > (isOwn(record) ? own : overall).days * DAY_MS;
+  const blobSizes = new Map(filesOf(storePath("blobs")).map(({ name, size }) => [name, size]));
+
+  const current = all.filter((record) => !isExpired(record));
+  const ownKept = new Set(within(current.filter(isOwn), { limit: own.bytes, blobSizes }).records);
+  const kept = within(current.filter((record) => !isOwn(record) || ownKept.has(record)), { limit: overall.bytes, blobSizes });
+
+  // Records go before their blobs, so that a kill leaves none that names a missing one.
+  const keptRecords = new Set(kept.records);
+  const needed = new Set(kept.records.flatMap(({ blobs }) => blobs));
+  const doomed = [
+    ...all.filter((record) => !keptRecords.has(record)).map(({ path }) => path),
+    ...[...blobSizes.keys()].filter((id) => !needed.has(id)).map(blobPath),
+    ...filesOf(storePath("drafts")).filter(({ time }) => start - time > 60_000).map(({ path }) => path),
+  ];
+  for (const path of doomed) {
+    if (Date.now() - start > MAX_PRUNE_MS) return;
+    removeFile(path);
+  }
+  removeFile(storePath("growth"));
+  writeRecord(storePath("usage.json"), { time: start, bytes: kept.bytes });
+}
+
+function filesOf(folder: string): { name: string; path: string; time: number; size: number }[] {
+  return entriesOf(folder).flatMap(({ name }) => {
+    const path = `${folder}/${name}`;
+    const info = lstat(path);
+    return info?.isFile ? [{ name, path, time: info.mtime?.getTime() ?? 0, size: info.size }] : [];
+  });
+}
+
+function readRecords(): StoredRecord[] {
+  const projects = entriesOf(storePath("projects")).map(({ name }) => storePath(`projects/${name}`));
+  const folders = projects.flatMap((project) => ["steps", "calls", "turns", "journals"].map((kind) => `${project}/${kind}`));
+  return [storePath("caches"), ...folders].flatMap(filesOf).map(({ path, time, size }) => {
+    // A journal tells contents apart by their ids, and needs none of them.
+    const text = path.endsWith(".jsonl") ? "" : Deno.readTextFileSync(path);
+    const blobs = [...new Set(Array.from(text.matchAll(BLOB_ID), ([, id]) => id))];
+    return { path, time, size, blobs, rank: rankOf(path, { text, time }) };
+  });
+}
+
+function rankOf(path: string, { text, time }: { text: string; time: number }): number {
+  if (/\/steps\/[^/]+$/.test(path)) return /"lost":\[|"kind":"undo"/.test(text) ? RANK.loss : RANK.step;
+  const isRecent = Date.now() - time < (path.endsWith(".jsonl") ? DAY_MS : IN_USE_MS);
+  if (!isRecent) return RANK.idle;
+  return /\/caches\/[^/]+$/.test(path) ? RANK.step : RANK.inUse;
+}
+
+/** The records that stay, and the bytes that they take with their blobs. */
+function within(
+  records: readonly StoredRecord[],
+  { limit, blobSizes }: { limit: number; blobSizes: ReadonlyMap<string, number> },
+): { records: StoredRecord[]; bytes: number } {
+  const users = new Map<string, number>();
+  let bytes = 0;
+  function count({ size, blobs }: StoredRecord, change: 1 | -1): void {
+    bytes += change * size;
+    for (const id of blobs) {
+      const before = users.get(id) ?? 0;
+      users.set(id, before + change);
+      if (before === 0 || before + change === 0) bytes += change * (blobSizes.get(id) ?? 0);
+    }
+  }
+  for (const record of records) count(record, 1);
+  if (bytes <= limit) return { records: [...records], bytes };
+
+  const newestLoss = records.filter(({ rank }) => rank === RANK.loss).sort((a, b) => a.time - b.time).at(-1);
+  const staying: StoredRecord[] = [];
+  for (const record of records.toSorted((a, b) => a.rank - b.rank || a.time - b.time)) {
+    const isNeeded = record.rank === RANK.inUse || (record === newestLoss && Date.now() - record.time < IN_USE_MS);
+    // Lost work is not given up for the sake of headroom.
+    const target = record.rank === RANK.loss ? limit : limit * (1 - HEADROOM);
+    if (isNeeded || bytes <= target) staying.push(record);
+    else count(record, -1);
+  }
+  return { records: staying, bytes };
+}
