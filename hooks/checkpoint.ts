@@ -11,7 +11,13 @@ export default async function checkpoint(context: Context): Promise<Outcome[]> {
   const outcomes = losses.flatMap((loss) => tell(loss, context));
   if (!fault) return outcomes;
   const text = `Tenter could not take a checkpoint, so tenter undo may miss what changes now. ${fault}`;
-  return [...outcomes, { kind: "unchecked", text, once: "checkpoint failed", rule: "checkpoint", subject: fault }];
+  return [...outcomes, {
+    kind: "unchecked",
+    text,
+    once: "checkpoint failed",
+    rule: "checkpoint",
+    subject: fault,
+  }];
 }
 
 function tell({ id, text }: { id: string; text: string }, { event, state }: Context): Outcome[] {

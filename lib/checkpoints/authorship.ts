@@ -22,10 +22,14 @@ export type Ending =
   | { readonly by: "later event" | "prompt" };
 
 /** A test for the paths that a call names, or that lie in a folder that it names. */
-export function namedBy({ named, matched = [], folders = [] }: Intent, { globs = true } = {}): (path: string) => boolean {
+export function namedBy(
+  { named, matched = [], folders = [] }: Intent,
+  { globs = true } = {},
+): (path: string) => boolean {
   const files = new Set(globs ? [...named, ...matched] : named);
   const wholes = new Set(folders);
-  return (path) => files.has(path) || (wholes.size > 0 && ancestry(path).some((folder) => wholes.has(folder)));
+  return (path) =>
+    files.has(path) || (wholes.size > 0 && ancestry(path).some((folder) => wholes.has(folder)));
 }
 
 /** The differences that belong to a call's step, each with its author. */
@@ -45,13 +49,15 @@ export function attribute(
     Boolean(other.background) || other.conversation !== call.conversation;
   const hasCompany = running.some((other) => isStranger(other) && treeOf(project, other.cwd) === ownTree) ||
     steps.some((step) =>
-      step.kind !== "undo" && isStranger(step) && step.changes.some(({ path }) => treeOf(project, path) === ownTree)
+      step.kind !== "undo" && isStranger(step) &&
+      step.changes.some(({ path }) => treeOf(project, path) === ownTree)
     );
 
   /** Whether the change is left to another call, which will record it when it ends. */
   function isAnothers(path: string): boolean {
     const tree = treeOf(project, path);
-    return !isNamed(path) && ((tree !== ownTree && busyTrees.has(tree)) || claimants.some((names) => names(path)));
+    return !isNamed(path) &&
+      ((tree !== ownTree && busyTrees.has(tree)) || claimants.some((names) => names(path)));
   }
 
   function authorOf(difference: Difference): Author {
@@ -60,7 +66,9 @@ export function attribute(
     const isStagedByGit = call.intent.bringsCommits && after?.state === "staged";
     if (isBrought || isStagedByGit) return "nobody";
     if (call.background) return "unknown";
-    if (ending.by !== "event") return isNamed(path) && seemsToHaveRun(difference, { call, ending }) ? "claude" : "unknown";
+    if (ending.by !== "event") {
+      return isNamed(path) && seemsToHaveRun(difference, { call, ending }) ? "claude" : "unknown";
+    }
     if (isNamed(path)) return "claude";
     return !hasCompany && happenedInShortCall(difference, { call, milliseconds: ending.milliseconds })
       ? "claude"
@@ -89,7 +97,10 @@ function happenedInShortCall(
 }
 
 /** Without an event after it, a call may have been refused, or have taken another branch. */
-function seemsToHaveRun({ path, after }: Difference, { call, ending }: { call: OpenCall; ending: Ending }): boolean {
+function seemsToHaveRun(
+  { path, after }: Difference,
+  { call, ending }: { call: OpenCall; ending: Ending },
+): boolean {
   const expected = call.intent.texts?.[path];
   if (expected && after) return expected === digest(textOf(path) ?? "");
   if (call.expectsEnd) return false;

@@ -94,13 +94,16 @@ export function findCall(project: Project, key: string): OpenCall | undefined {
 
 /** The open calls of every conversation in a project, oldest first. */
 export function openCallsIn(project: Project): OpenCall[] {
-  const keys = entriesOf(projectPath(project, "calls")).flatMap(({ name }) => /^(.*)\.call$/.exec(name)?.[1] ?? []);
+  const keys = entriesOf(projectPath(project, "calls")).flatMap(({ name }) =>
+    /^(.*)\.call$/.exec(name)?.[1] ?? []
+  );
   return keys.flatMap((key) => findCall(project, key) ?? []).sort((a, b) => a.started - b.started);
 }
 
 /** Whether a call may still be changing files. */
 export function isRunning({ started, background, recordedEarly }: OpenCall): boolean {
-  return !recordedEarly && Date.now() - started < (background ? LONGEST_QUIET_BACKGROUND_MS : LONGEST_CALL_MS);
+  return !recordedEarly &&
+    Date.now() - started < (background ? LONGEST_QUIET_BACKGROUND_MS : LONGEST_CALL_MS);
 }
 
 export function saveCheckpointBefore(project: Project, { key }: OpenCall, checkpoint: Checkpoint): void {

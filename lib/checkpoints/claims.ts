@@ -9,7 +9,7 @@ import { type Checkpoint, filesIn, leftOutAt, snapshotAt } from "./checkpoint.ts
 import { claudesAmong, type Journal, type JournalEntry } from "./journal.ts";
 import { BUILD_OUTPUT } from "./listing.ts";
 import type { FileChange } from "./steps.ts";
-import { isUnknown, isUnsaved, sameContent, textIdOf, type Version } from "./version.ts";
+import { contentKeyOf, isUnknown, isUnsaved, sameContent, textIdOf, type Version } from "./version.ts";
 
 interface EndedCall {
   readonly project: Project;
@@ -25,29 +25,50 @@ export async function entriesFor(ended: EndedCall): Promise<JournalEntry[]> {
   const { intent } = call;
   const time = Date.now();
   const persons = await personsFiles(ended);
-  const displaced = changes.filter(({ path, before, after }) => persons.has(path) && !sameContent(before, after));
+  const displaced = changes.filter(({ path, before, after }) =>
+    persons.has(path) && !sameContent(before, after)
+  );
   const entries: JournalEntry[] = displaced.map((change) => (
     { kind: "displaced", path: change.path, id: textIdOf(change.before), left: hasLeft(change) }
   ));
-  const displacedIds = new Set(journal.entries.map((entry) => (entry.kind === "displaced" ? entry.id : undefined)));
+  const displacedIds = new Set(
+    journal.entries.map((entry) => (entry.kind === "displaced" ? entry.id : undefined)),
+  );
   const personsIds = new Set([...Array.from(persons.values(), textIdOf), ...displacedIds]);
-  const carried = (intent.transfers ?? []).filter(({ from }) => holdsPersonsWork(from, { ...ended, persons }));
+  const carried = (intent.transfers ?? []).filter(({ from }) =>
+    holdsPersonsWork(from, { ...ended, persons })
+  );
   // A program that made the person's file vanish may have put it, changed, under any new name.
   const isNamed = namedBy(intent);
   const mayHaveRenamed = displaced.some((change) => !isNamed(change.path) && hasLeft(change));
 
+  const edited = new Map(
+    displaced.filter((change) => !hasLeft(change)).map(({ path, before }) => [textIdOf(before), path]),
+  );
+
   for (const change of changes) {
     const { path, after, author } = change;
-    const id = textIdOf(after);
+    const id = contentKeyOf(after);
     if (!id || !isUnsaved(after)) continue;
     const earlier = journal.claimTo(path, after);
-    const isPersons = (after.size > 0 && personsIds.has(id)) || carried.some(({ to }) => contains(to, path)) ||
+    const isPersons = (after.size > 0 && personsIds.has(id)) || carried.some(({ to }) =>
+      contains(to, path)
+    ) ||
       intent.unstashes || (mayHaveRenamed && !intent.written?.includes(path));
+    const original = change.before ? undefined : edited.get(id);
+    if (original) entries.push({ kind: "backup", path, id, original });
     if (displacedIds.has(id)) entries.push({ kind: "returned", path });
     if (earlier) entries.push({ ...earlier, time });
     else if (isPersons || author === "nobody" || isUnknown(change.before)) continue;
-    else if (author === "claude") entries.push({ kind: "claim", path, id, time, base: baseOf(change, ended) });
-    else if (!persons.has(path)) entries.push({ kind: "appeared", path, id, time });
+    else if (author === "claude") {
+      entries.push({
+        kind: "claim",
+        path,
+        id,
+        time,
+        base: baseOf(change, ended),
+      });
+    } else if (!persons.has(path)) entries.push({ kind: "appeared", path, id, time });
   }
 
   for (const transfer of carried.filter(({ to }) => !treeOf(project, to) && lstat(to))) {
@@ -76,7 +97,9 @@ async function personsFiles({ before, changes, call, journal }: EndedCall): Prom
     const tree = snapshotAt(before, path);
     return Boolean(tree?.git) && !(path in tree!.files) && !leftOutAt(tree!, path);
   };
-  const unsaved = [...files].filter((file): file is [string, Version] => isUnsaved(file[1]) && !isCommitted(file[0]));
+  const unsaved = [...files].filter((file): file is [string, Version] =>
+    isUnsaved(file[1]) && !isCommitted(file[0])
+  );
   const claudes = await claudesAmong(journal, unsaved);
   return new Map(unsaved.filter(([path]) => !claudes.has(path)));
 }
@@ -110,7 +133,9 @@ function baseOf({ path, before }: FileChange, { journal }: EndedCall) {
 /** Work that moves on from one temporary place to the next still belongs where it first was. */
 function parkedBy({ from, to, how }: Transfer, journal: Journal): JournalEntry[] {
   const moved = how === "moved";
-  const earlier = journal.entries.flatMap((entry) => entry.kind === "parked" && overlap(entry.to, from) ? [entry] : []);
+  const earlier = journal.entries.flatMap((entry) =>
+    entry.kind === "parked" && overlap(entry.to, from) ? [entry] : []
+  );
   if (earlier.length === 0) return [{ kind: "parked", from, to, moved }];
   if (!moved) return [];
   return earlier.map((entry) =>

@@ -48,7 +48,9 @@ export async function compareCheckpoints(
     if (!old && isNewRepository(tree, before.time)) newTrees.add(tree);
     if (!tree.git) continue;
     if (old?.git && old.git.head !== tree.git.head) movedHeads.push(tree.root);
-    const { committed = [], broughtBy = undefined } = old ? await headMovesBetween(old, tree) : { broughtBy: tree.git.head };
+    const { committed = [], broughtBy = undefined } = old
+      ? await headMovesBetween(old, tree)
+      : { broughtBy: tree.git.head };
     for (const path of committed) paths.add(`${tree.root}/${path}`);
     sources.set(tree, [...broughtBy ? [broughtBy] : [], ...tree.git.incoming]);
   }
@@ -84,7 +86,10 @@ function isNewRepository({ root }: Snapshot, since: number): boolean {
 }
 
 /** Whether the file changed, and not only what the checkpoints know of it. */
-function isReal({ path, before, after }: Difference, { since, root }: { since: number; root?: string }): boolean {
+function isReal(
+  { path, before, after }: Difference,
+  { since, root }: { since: number; root?: string },
+): boolean {
   if (sameVersion(before, after) || isUnknown(after)) return false;
   const isRecent = (after?.modified ?? 0) >= since - CLOCK_SLACK_MS;
   if (isUnknown(before)) return isRecent;
@@ -107,6 +112,10 @@ async function withBrought(
     const isBrought = after
       ? brought.some(({ id }) => id === after.id || id === after.lfId)
       : difference.before?.state === "committed" && brought.length < sources.length;
-    return { ...difference, brought: brought.length > 0 ? brought : undefined, isBrought: isBrought || undefined };
+    return {
+      ...difference,
+      brought: brought.length > 0 ? brought : undefined,
+      isBrought: isBrought || undefined,
+    };
   });
 }

@@ -17,9 +17,12 @@ export function snapshotWith(
   checkpoint: Checkpoint,
   { root, files }: { root: string; files: Snapshot["files"] },
 ): Snapshot {
-  const own = checkpoint.trees.find((tree) => tree.root === root) ?? { root, files: {}, leftOut: { [root]: "it was not covered" } };
+  const own = checkpoint.trees.find((tree) => tree.root === root) ??
+    { root, files: {}, leftOut: { [root]: "it was not covered" } };
   const isWorktree = ({ git }: Snapshot) => git !== undefined && git.commonDir === own.git?.commonDir;
-  const nested = checkpoint.trees.filter((tree) => tree !== own && contains(root, tree.root) && !isWorktree(tree));
+  const nested = checkpoint.trees.filter((tree) =>
+    tree !== own && contains(root, tree.root) && !isWorktree(tree)
+  );
   return { ...own, files: { ...own.files, ...files }, nested };
 }
 
@@ -40,7 +43,9 @@ export async function commitWithIgnored(
   if (!now.git) throw new Error(`Git could not list ${root}`);
   const onlyIgnored = (tree: Snapshot): Snapshot => ({
     ...tree,
-    files: Object.fromEntries(Object.entries(tree.files).filter(([, version]) => version?.state === "ignored")),
+    files: Object.fromEntries(
+      Object.entries(tree.files).filter(([, version]) => version?.state === "ignored"),
+    ),
   });
   return { ...onlyIgnored(now), git: { ...now.git, head: commit }, nested: now.nested?.map(onlyIgnored) };
 }
@@ -66,7 +71,10 @@ export async function writeTree(snapshot: Snapshot, folder: string): Promise<str
   const links: [path: string, target: string][] = [];
   let total = 0;
   const files = [...await allFilesOf(snapshot)];
-  for (const portion of Map.groupBy(files, ([, { size }]) => Math.floor((total += size) / PORTION_BYTES)).values()) {
+  for (
+    const portion of Map.groupBy(files, ([, { size }]) => Math.floor((total += size) / PORTION_BYTES))
+      .values()
+  ) {
     // Converting each file as a checkout would takes a process for each.
     const contents = await bytesOf(portion.map(([, version]) => withoutConversion(version)));
     for (const [index, [original, { type, mode }]] of portion.entries()) {
@@ -91,7 +99,9 @@ export async function writeTree(snapshot: Snapshot, folder: string): Promise<str
 }
 
 function withoutConversion(version: Version): Version {
-  return version.inGit?.checkoutAs ? { ...version, inGit: { ...version.inGit, checkoutAs: undefined } } : version;
+  return version.inGit?.checkoutAs
+    ? { ...version, inGit: { ...version.inGit, checkoutAs: undefined } }
+    : version;
 }
 
 /** An id that is equal for two snapshots whose files are, whichever of them are committed. */

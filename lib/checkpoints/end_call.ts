@@ -31,7 +31,11 @@ export async function recordStep(
 ): Promise<{ step?: RecordedStep; after: Checkpoint }> {
   const { project, state } = context;
   const copier = copierFor(context);
-  const after = await takeCheckpoint(project, { roots: before.roots, files: Object.keys(before.named), copier });
+  const after = await takeCheckpoint(project, {
+    roots: before.roots,
+    files: Object.keys(before.named),
+    copier,
+  });
   if (before.fault || after.fault) state.put(LAST_MISS(), Date.now());
   const { differences, movedHeads } = await compareCheckpoints(before, { after, copier });
   const changes = await markWritten(attribute(differences, { call, ending, project }), { context, call });
@@ -62,10 +66,13 @@ export async function recordStep(
   };
   // Scratch files would bury the steps that matter.
   const isScratch = ({ path, before }: FileChange) =>
-    !treeOf(project, path) && call.intent.scratch?.includes(path) && (!before || journal.claimTo(path, before));
+    !treeOf(project, path) && call.intent.scratch?.includes(path) &&
+    (!before || journal.claimTo(path, before));
   const isWorthKeeping = step.lost || !changes.every(isScratch);
   if (isWorthKeeping) saveStep(project, step);
-  if (step.lost) state.put(LOSS(step.id), { id: step.id, text: describeLoss(step, call.cwd), subagent: call.subagent });
+  if (step.lost) {
+    state.put(LOSS(step.id), { id: step.id, text: describeLoss(step, call.cwd), subagent: call.subagent });
+  }
   journal.add(await entriesFor({ project, call, before, changes, journal }));
   return { step: isWorthKeeping ? step : undefined, after };
 }
@@ -98,9 +105,13 @@ async function markWritten(
 }
 
 /** The other files of each database that a step changed, as they were before it. */
-async function companionsOf(changes: readonly FileChange[], before: Checkpoint): Promise<Difference[] | undefined> {
+async function companionsOf(
+  changes: readonly FileChange[],
+  before: Checkpoint,
+): Promise<Difference[] | undefined> {
   const changed = new Set(changes.map(({ path }) => path));
-  const mayBeDatabase = (path: string) => databaseOf(path) !== path || /\.(sqlite3?|db3?)$/i.test(path) ||
+  const mayBeDatabase = (path: string) =>
+    databaseOf(path) !== path || /\.(sqlite3?|db3?)$/i.test(path) ||
     before.trees.some(({ files }) => `${path}-wal` in files);
   const databases = [...new Set([...changed].filter(mayBeDatabase).map(databaseOf))].filter(isDatabase);
   const paths = databases.flatMap(filesOfDatabase).filter((path) => !changed.has(path));

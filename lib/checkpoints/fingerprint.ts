@@ -12,7 +12,9 @@ import type { Snapshot } from "./snapshot.ts";
  */
 export async function fingerprintOf(context: Context, root: string): Promise<string | undefined> {
   const { project, event, state } = context;
-  const runsInBackground = openCallsIn(project).some((call) => call.background && call.conversation === event.conversation);
+  const runsInBackground = openCallsIn(project).some((call) =>
+    call.background && call.conversation === event.conversation
+  );
   if (!event.conversation || !seesEveryCall(context) || runsInBackground) return undefined;
   try {
     const tree = await presentTree(context, root);

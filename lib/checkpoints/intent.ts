@@ -44,7 +44,9 @@ export function intentOf(command: ShellCommand, project: Project): Intent | unde
     named,
     matched: realPaths([...namedPaths(steps, { globs: true })]).filter((path) => !named.includes(path)),
     folders: realPaths(folders),
-    extraRoots: realPaths(effects.flatMap((effect) => effect.kind === "delete" && effect.recursive ? effect.path : []))
+    extraRoots: realPaths(
+      effects.flatMap((effect) => effect.kind === "delete" && effect.recursive ? effect.path : []),
+    )
       .filter((path) => isPersonsFolder(path, project)).slice(0, MAX_EXTRA_ROOTS),
     written: realPaths(paths.filter(isAuthored)),
     writesOthers: effects.some((effect) => effect.kind === "write" && !isKnown(effect.path)),
@@ -69,7 +71,9 @@ function isLocal(path: string): boolean {
 /** Each path itself, and what it leads to if it is a link. */
 function realPaths(paths: readonly string[]): string[] {
   const local = [...new Set(paths)].filter(isLocal).slice(0, MAX_NAMED_FILES);
-  return [...new Set(local.flatMap((path) => [resolved(path, { follow: false }), resolved(path)]))].filter(isLocal);
+  return [...new Set(local.flatMap((path) => [resolved(path, { follow: false }), resolved(path)]))].filter(
+    isLocal,
+  );
 }
 
 function mayCopy(path: string, project: Project): boolean {
@@ -77,7 +81,8 @@ function mayCopy(path: string, project: Project): boolean {
 }
 
 function isPersonsFolder(path: string, project: Project): boolean {
-  return placeOf(path, project) === "outside" && Boolean(lstat(path)?.isDirectory) && !isInStateFolder(path) &&
+  return placeOf(path, project) === "outside" && Boolean(lstat(path)?.isDirectory) &&
+    !isInStateFolder(path) &&
     !path.split("/").some(isOutput);
 }
 
@@ -100,7 +105,8 @@ function knownTexts(effects: readonly Effect[]): Record<string, string> {
     if (effect.kind === "rewrite") return {};
     if (effect.kind !== "write" || !isLocal(effect.path)) continue;
     const { text, how, path } = effect;
-    const isWhole = how === "replace" || how === "empty" || (how === "append" && !lstat(path) && !texts[resolved(path)]);
+    const isWhole = how === "replace" || how === "empty" ||
+      (how === "append" && !lstat(path) && !texts[resolved(path)]);
     if (isWhole && text !== undefined && isKnown(text)) texts[resolved(path)] = digest(text);
     else delete texts[resolved(path)];
   }
@@ -137,7 +143,9 @@ function transfersOf(steps: readonly Step[], isAuthored: (path: string) => boole
     const isCopy = transfers.some(({ to }) => isLocal(effect.path) && contains(to, resolved(effect.path)));
     const isProgramOutput = !isCopy && !isAuthored(effect.path);
     for (const source of effect.from?.length ? effect.from : isProgramOutput ? read : []) {
-      if (!transfers.some(({ from, to }) => from === source && to === effect.path)) add(source, effect.path, "derived");
+      if (!transfers.some(({ from, to }) => from === source && to === effect.path)) {
+        add(source, effect.path, "derived");
+      }
     }
   }
   return transfers;

@@ -2,11 +2,11 @@
 // file that the person changes matches none of them any more, without anyone having to notice the change.
 import type { Project } from "../project/project.ts";
 import { digest } from "../store/state.ts";
-import { textOf } from "../system/files.ts";
+import { lstat, textOf } from "../system/files.ts";
 import { attempt } from "../system/unavailable.ts";
 import { type Base, committedAmong } from "./committed.ts";
 import { appendLine, projectPath } from "./store.ts";
-import { textIdOf, type Version } from "./version.ts";
+import { contentKeyOf, type Version } from "./version.ts";
 
 /** Claude made this content. It is all Claude's own if there is no `base`, or if git has that. */
 export interface Claim {
@@ -23,6 +23,8 @@ export type JournalEntry =
   | { readonly kind: "appeared"; readonly path: string; readonly id: string; readonly time: number }
   /** A call took the person's unsaved content from this path. It `left` if no edited form of it stayed there. */
   | { readonly kind: "displaced"; readonly path: string; readonly id?: string; readonly left: boolean }
+  /** A call that edited the person's file at `original` left its earlier content here, as `sed -i.bak` does. */
+  | { readonly kind: "backup"; readonly path: string; readonly id: string; readonly original: string }
   /** A call put content that an earlier one had displaced at this path. */
   | { readonly kind: "returned"; readonly path: string }
   /** A call moved or copied the person's unsaved work out of the project. */
@@ -48,13 +50,24 @@ export function journalOf(project: Project, conversation = ""): Journal {
   for (const line of lines) attempt(() => JSON.parse(line).forEach(remember));
   return {
     entries,
-    claimTo: (path, version) => claims.get(`${textIdOf(version)} ${path}`),
+    claimTo: (path, version) => claims.get(`${contentKeyOf(version)} ${path}`),
     add(added) {
       if (added.length === 0 || !conversation) return;
       appendLine(file, JSON.stringify(added));
       added.forEach(remember);
     },
   };
+}
+
+/** Whether a file is only the backup of one whose edited form is still in its place. */
+export function isSpareBackup({ entries }: Journal, path: string, version: Version | null): boolean {
+  const backup = entries.findLast((entry) =>
+    entry.kind === "backup" && entry.path === path && entry.id === contentKeyOf(version)
+  );
+  if (backup?.kind !== "backup" || !lstat(backup.original)?.size) return false;
+  return !entries.slice(entries.indexOf(backup)).some((entry) =>
+    entry.kind === "displaced" && entry.left && entry.path === backup.original
+  );
 }
 
 /** The paths among these whose version holds nothing unsaved but Claude's work of this conversation. */

@@ -11,10 +11,10 @@ import type { OpenCall } from "./calls.ts";
 import { type Checkpoint, filesIn, snapshotAt } from "./checkpoint.ts";
 import { hasLeft } from "./claims.ts";
 import { databaseOf } from "./databases.ts";
-import { claudesAmong, type Journal } from "./journal.ts";
+import { claudesAmong, isSpareBackup, type Journal } from "./journal.ts";
 import { BUILD_OUTPUT } from "./listing.ts";
 import type { FileChange, LostFile, RecordedStep } from "./steps.ts";
-import { isUnknown, isUnsaved, sameContent, textIdOf, type Version } from "./version.ts";
+import { contentKeyOf, isUnknown, isUnsaved, sameContent, textIdOf, type Version } from "./version.ts";
 
 /** How many of the newest commits are searched for content that a call took from the disk. */
 const SEARCHED_COMMITS = 50;
@@ -48,7 +48,9 @@ export async function lossesOf(changes: readonly FileChange[], aftermath: Afterm
 function isRemovalOfWork(change: FileChange, { project, before: checkpoint }: Aftermath): boolean {
   const { path, before, after } = change;
   if (!isUnsaved(before) || isUnknown(before) || before.size === 0 || before.type === "link") return false;
-  if (!hasLeft(change) || textIdOf(before) === (textIdOf(after) ?? "") || sameContent(before, after)) return false;
+  if (!hasLeft(change) || textIdOf(before) === (textIdOf(after) ?? "") || sameContent(before, after)) {
+    return false;
+  }
   if (PASSING_FILE.test(path) || (databaseOf(path) !== path && lstat(databaseOf(path)))) return false;
   const root = treeOf(project, path);
   const tree = snapshotAt(checkpoint, path);
@@ -69,7 +71,9 @@ function withoutMoved(
   const marksWithoutCopy = new Set(present.filter((version) => !version?.id).map(markOf));
   const marks = new Set(present.map(markOf));
   return removals.filter(({ path, before }) => {
-    const isPresent = before.id ? ids.has(textIdOf(before)) || marksWithoutCopy.has(markOf(before)) : marks.has(markOf(before));
+    const isPresent = before.id
+      ? ids.has(textIdOf(before)) || marksWithoutCopy.has(markOf(before))
+      : marks.has(markOf(before));
     return !isPresent && !wasCarriedOff(path, { call, size: before.size });
   });
 }
@@ -87,29 +91,40 @@ async function missedBySomeone(removals: readonly Removal[], aftermath: Aftermat
   const claudes = await claudesAmong(journal, removals.map(({ path, before }) => [path, before]));
   const isNamed = namedBy(call.intent, { globs: false });
   const appeared = new Set(
-    journal.entries.flatMap((entry) => entry.kind === "appeared" && entry.time >= promptedAt ? `${entry.id} ${entry.path}` : []),
+    journal.entries.flatMap((entry) =>
+      entry.kind === "appeared" && entry.time >= promptedAt ? `${entry.id} ${entry.path}` : []
+    ),
   );
   const isScratch = (path: string) =>
     call.intent.scratch?.includes(path) && !treeOf(project, path) &&
     !journal.entries.some((entry) => entry.kind === "parked" && entry.moved && contains(entry.to, path));
   return removals.filter(({ path, before }) => {
     if (claudes.has(path)) return !isNamed(path) && journal.claimTo(path, before)!.time < promptedAt;
-    return !appeared.has(`${textIdOf(before)} ${path}`) && !isScratch(path);
+    return !appeared.has(`${contentKeyOf(before)} ${path}`) && !isScratch(path) &&
+      !isSpareBackup(journal, path, before);
   });
 }
 
 /** Without what a commit, a stash or the index holds. That git has an object does not mean that anything does. */
 async function withoutThoseInGit(removals: readonly Removal[], project: Project): Promise<Removal[]> {
   const kept = new Set<string | undefined>();
-  const rootAround = ({ path }: Removal) => (repositoryOf(parentOf(path)) ?? repositoryOf(project.root))?.root;
+  const rootAround = ({ path }: Removal) =>
+    (repositoryOf(parentOf(path)) ?? repositoryOf(project.root))?.root;
   for (const [root, inRoot] of Map.groupBy(removals, rootAround)) {
     const ids = inRoot.flatMap(({ before }) => [before.id ?? [], before.lfId ?? []].flat());
     if (!root || ids.length === 0 || !lstat(`${root}/.git`)) continue;
     const types = await answerOf(root, ["cat-file", "--batch-check=%(objecttype)"], `${ids.join("\n")}\n`);
     if (!types?.split("\n").includes("blob")) continue;
-    const stashes = (await answerOf(root, ["stash", "list", "--format=%H"]))?.split("\n").filter(Boolean) ?? [];
+    const stashes = (await answerOf(root, ["stash", "list", "--format=%H"]))?.split("\n").filter(Boolean) ??
+      [];
     const sources = ["--all", "--indexed-objects", ...stashes.slice(0, SEARCHED_COMMITS)];
-    const args = ["rev-list", "--objects", "--no-object-names", `--max-count=${SEARCHED_COMMITS}`, ...sources];
+    const args = [
+      "rev-list",
+      "--objects",
+      "--no-object-names",
+      `--max-count=${SEARCHED_COMMITS}`,
+      ...sources,
+    ];
     const reachable = new Set((await answerOf(root, args))?.split("\n"));
     for (const id of ids) if (reachable.has(id)) kept.add(id);
   }

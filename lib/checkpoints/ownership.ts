@@ -9,7 +9,7 @@ import { attempt } from "../system/unavailable.ts";
 import { overlap } from "./claims.ts";
 import { committedAmong } from "./committed.ts";
 import { copierFor } from "./conversation.ts";
-import { claudesAmong, type Journal, journalOf } from "./journal.ts";
+import { claudesAmong, isSpareBackup, type Journal, journalOf } from "./journal.ts";
 import { MAX_UNTRACKED_FILES } from "./limits.ts";
 import { whileWriting } from "./store_lock.ts";
 import type { Version } from "./version.ts";
@@ -21,16 +21,20 @@ const MAX_COMPARED_BYTES = 32 << 20;
 const journalAt = memoized(({ project, event }: Context) => journalOf(project, event.conversation));
 const copierAt = memoized(copierFor);
 const claimedPathsIn = memoized((journal: Journal) =>
-  new Set(journal.entries.flatMap((entry) => (entry.kind === "claim" ? entry.path : [])))
+  new Set(journal.entries.flatMap((entry) => (entry.kind === "claim" || entry.kind === "backup" ? entry.path : [])))
 );
 
 /** Whether a file, or every file in a folder, holds only Claude's work of this conversation, and has a copy. */
-export async function isClaudesWork(context: Context, path: string): Promise<boolean> {
+export async function isClaudesWork(context: Context, path: string, { needsCopy = true } = {}): Promise<boolean> {
   const journal = journalAt(context);
   const paths = journal.entries.length > 0 ? filesBelow(path, MAX_UNTRACKED_FILES) : undefined;
   if (!paths?.length || !paths.every((file) => claimedPathsIn(journal).has(file))) return false;
   const versions = await presentVersions(context, paths);
-  return (await claudesAmong(journal, versions)).size === paths.length;
+  const claudes = await claudesAmong(journal, versions);
+  return paths.every((file) => {
+    const version = versions.get(file) ?? null;
+    return (version?.id || !needsCopy) && (claudes.has(file) || isSpareBackup(journal, file, version));
+  });
 }
 
 /** A version has an id only once the store has its bytes. */
@@ -68,10 +72,14 @@ export async function isOwnAppliedStash(
   if (!files) return false;
 
   const present = await presentVersions(context, files.map(({ path }) => path));
-  const moved = files.filter(({ path, id }) => ![present.get(path)?.id, present.get(path)?.lfId].includes(id));
+  const moved = files.filter(({ path, id }) =>
+    ![present.get(path)?.id, present.get(path)?.lfId].includes(id)
+  );
   // Claude's own content counts as put back also when Claude has changed it since.
   const claims = moved.map(({ path, id }) =>
-    journal.entries.slice(made).find((entry) => entry.kind === "claim" && entry.path === path && entry.id === id)
+    journal.entries.slice(made).find((entry) =>
+      entry.kind === "claim" && entry.path === path && entry.id === id
+    )
   );
   if (!claims.every((claim) => claim?.kind === "claim")) return false;
   const bases = claims.flatMap(({ base }) => base ?? []);
@@ -79,14 +87,23 @@ export async function isOwnAppliedStash(
 }
 
 /** The content that a stash adds to its commit: of the working tree, of the index and of untracked files. */
-async function filesInStash(root: string, commit: string): Promise<{ path: string; id: string }[] | undefined> {
+async function filesInStash(
+  root: string,
+  commit: string,
+): Promise<{ path: string; id: string }[] | undefined> {
   const untracked = await commitOf(root, `${commit}^3`);
-  const ranges = [[`${commit}^`, commit], [`${commit}^`, `${commit}^2`], ...untracked ? [["--root", untracked]] : []];
+  const ranges = [
+    [`${commit}^`, commit],
+    [`${commit}^`, `${commit}^2`],
+    ...untracked ? [["--root", untracked]] : [],
+  ];
   const files: { path: string; id: string }[] = [];
   for (const range of ranges) {
     const diff = await answerOf(root, ["diff-tree", "-r", "-z", "--no-renames", "--no-commit-id", ...range]);
     if (diff === undefined) return undefined;
-    for (const [, id, path] of diff.matchAll(/(\w+) [AMT]\0([^\0]+)/g)) files.push({ path: `${root}/${path}`, id });
+    for (const [, id, path] of diff.matchAll(/(\w+) [AMT]\0([^\0]+)/g)) {
+      files.push({ path: `${root}/${path}`, id });
+    }
   }
   return files;
 }
@@ -97,9 +114,11 @@ export function parkedWorkAt(context: Context, path: string): { from: string; pa
   for (const entry of entries) {
     if (entry.kind !== "parked" || !overlap(entry.to, path)) continue;
     // A copy matters only once a call has taken the original away.
-    const originals = entry.moved ? [entry.from] : entries.flatMap((other) =>
-      other.kind === "displaced" && other.left && contains(entry.from, other.path) ? other.path : []
-    );
+    const originals = entry.moved
+      ? [entry.from]
+      : entries.flatMap((other) =>
+        other.kind === "displaced" && other.left && contains(entry.from, other.path) ? other.path : []
+      );
     for (const original of originals) {
       // An archive or a patch is one file for many.
       const isWhole = !lstat(entry.to)?.isDirectory;

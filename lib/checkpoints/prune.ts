@@ -2,7 +2,16 @@
 import type { Context } from "../core/hook.ts";
 import { entriesOf, lstat, textOf } from "../system/files.ts";
 import { DEFAULT_KEEP_DAYS, DEFAULT_STORE_MB } from "./limits.ts";
-import { appendLine, blobPath, projectPath, readRecord, removeFile, storePath, takeGrowth, writeRecord } from "./store.ts";
+import {
+  appendLine,
+  blobPath,
+  projectPath,
+  readRecord,
+  removeFile,
+  storePath,
+  takeGrowth,
+  writeRecord,
+} from "./store.ts";
 import { ifAlone, MAX_PRUNE_MS } from "./store_lock.ts";
 
 const HOUR_MS = 3_600_000;
@@ -38,11 +47,15 @@ export function pruneIfDue({ configs, project }: Context): void {
   const { keepDays = DEFAULT_KEEP_DAYS, maxMegabytes = DEFAULT_STORE_MB } = configs.user.checkpoint ?? {};
   const overall = { days: keepDays, bytes: maxMegabytes * 2 ** 20 };
   // A project's config can keep less of its own, and has no say over other projects.
-  const { keepDays: ownDays = Infinity, maxMegabytes: ownMegabytes = Infinity } = configs.project.checkpoint ?? {};
+  const { keepDays: ownDays = Infinity, maxMegabytes: ownMegabytes = Infinity } =
+    configs.project.checkpoint ?? {};
   const own = { days: Math.min(ownDays, keepDays), bytes: ownMegabytes * 2 ** 20 };
 
   const last = readRecord<{ time: number; bytes: number }>(storePath("usage.json"));
-  const growth = (textOf(storePath("growth")) ?? "").split("\n").reduce((sum, line) => sum + (Number(line) || 0), 0);
+  const growth = (textOf(storePath("growth")) ?? "").split("\n").reduce(
+    (sum, line) => sum + (Number(line) || 0),
+    0,
+  );
   const room = Math.min(Math.max(overall.bytes - (last?.bytes ?? 0), 0), own.bytes * HEADROOM);
   const interval = Math.min(HOUR_MS, own.days * DAY_MS);
   if (last && growth <= room && Math.abs(Date.now() - last.time) < interval) return;
@@ -59,12 +72,16 @@ function prune({ overall, own, ownFolder }: { overall: Limits; own: Limits; ownF
   const start = Date.now();
   const isOwn = ({ path }: StoredRecord) => path.startsWith(ownFolder);
   const all = readRecords();
-  const isExpired = (record: StoredRecord) => start - record.time > (isOwn(record) ? own : overall).days * DAY_MS;
+  const isExpired = (record: StoredRecord) =>
+    start - record.time > (isOwn(record) ? own : overall).days * DAY_MS;
   const blobSizes = new Map(filesOf(storePath("blobs")).map(({ name, size }) => [name, size]));
 
   const current = all.filter((record) => !isExpired(record));
   const ownKept = new Set(within(current.filter(isOwn), { limit: own.bytes, blobSizes }).records);
-  const kept = within(current.filter((record) => !isOwn(record) || ownKept.has(record)), { limit: overall.bytes, blobSizes });
+  const kept = within(current.filter((record) => !isOwn(record) || ownKept.has(record)), {
+    limit: overall.bytes,
+    blobSizes,
+  });
 
   // Records go before their blobs, so that a kill leaves none that names a missing one.
   const keptRecords = new Set(kept.records);
@@ -92,7 +109,9 @@ function filesOf(folder: string): { name: string; path: string; time: number; si
 
 function readRecords(): StoredRecord[] {
   const projects = entriesOf(storePath("projects")).map(({ name }) => storePath(`projects/${name}`));
-  const folders = projects.flatMap((project) => ["steps", "calls", "turns", "journals"].map((kind) => `${project}/${kind}`));
+  const folders = projects.flatMap((project) =>
+    ["steps", "calls", "turns", "journals"].map((kind) => `${project}/${kind}`)
+  );
   return [storePath("caches"), ...folders].flatMap(filesOf).map(({ path, time, size }) => {
     // A journal tells contents apart by their ids, and needs none of them.
     const text = path.endsWith(".jsonl") ? "" : Deno.readTextFileSync(path);
@@ -129,7 +148,8 @@ function within(
   const newestLoss = records.filter(({ rank }) => rank === RANK.loss).sort((a, b) => a.time - b.time).at(-1);
   const staying: StoredRecord[] = [];
   for (const record of records.toSorted((a, b) => a.rank - b.rank || a.time - b.time)) {
-    const isNeeded = record.rank === RANK.inUse || (record === newestLoss && Date.now() - record.time < IN_USE_MS);
+    const isNeeded = record.rank === RANK.inUse ||
+      (record === newestLoss && Date.now() - record.time < IN_USE_MS);
     // Lost work is not given up for the sake of headroom.
     const target = record.rank === RANK.loss ? limit : limit * (1 - HEADROOM);
     if (isNeeded || bytes <= target) staying.push(record);

@@ -42,7 +42,10 @@ async function record(context: Context): Promise<Recording> {
       return call ? (await recorder()).endCall({ ...context, event }, call) : {};
     }
     case "after-edit":
-      return (await recorder()).endEdit({ ...context, event }, { key: keyOf(event), intent: editIntent(event) });
+      return (await recorder()).endEdit({ ...context, event }, {
+        key: keyOf(event),
+        intent: editIntent(event),
+      });
     case "prompt":
       return (await recorder()).notePrompt({ ...context, event });
     case "stop":
@@ -85,6 +88,10 @@ function editIntent({ edits, cwd }: Event<"before-edit" | "after-edit">): Intent
   const moves = edits.flatMap((edit) => "movedTo" in edit && edit.movedTo ? [[edit.path, edit.movedTo]] : []);
   const paths = [...edits.map(({ path }) => path), ...moves.map(([, to]) => to)];
   const targets = paths.filter((path) => isAbsolute(path)).map((path) => realPath(path));
-  const transfers = moves.map(([from, to]) => ({ from: realPath(from), to: realPath(to), how: "moved" as const }));
+  const transfers = moves.map(([from, to]) => ({
+    from: realPath(from),
+    to: realPath(to),
+    how: "moved" as const,
+  }));
   return { kind: "edit", label: `Edit ${listed(targets, cwd)}`, targets, named: targets, transfers };
 }

@@ -16,7 +16,16 @@ import {
   saveCheckpointBefore,
 } from "./calls.ts";
 import { type Checkpoint, rootsFor, takeCheckpoint } from "./checkpoint.ts";
-import { copierFor, LAST_ACTIVITY, LAST_MISS, LOSS, PROMPTED_AT, seesEveryCall, startTurn, TURN } from "./conversation.ts";
+import {
+  copierFor,
+  LAST_ACTIVITY,
+  LAST_MISS,
+  LOSS,
+  PROMPTED_AT,
+  seesEveryCall,
+  startTurn,
+  TURN,
+} from "./conversation.ts";
 import { recordStep } from "./end_call.ts";
 import { journalOf } from "./journal.ts";
 import { pruneIfDue, reportGrowth } from "./prune.ts";
@@ -81,8 +90,14 @@ export function beginCall(context: Context, atHand: CallAtHand): Promise<Recordi
       saveCall(project, call);
     }
     if (!intent.onlyCommits) state.put(LAST_ACTIVITY(), Date.now());
-    const roots = intent.kind === "edit" ? [] : [...rootsFor(project, [call.cwd, ...intent.targets]), ...intent.extraRoots ?? []];
-    const before = await takeCheckpoint(project, { roots, files: intent.targets, copier: copierFor(context) });
+    const roots = intent.kind === "edit"
+      ? []
+      : [...rootsFor(project, [call.cwd, ...intent.targets]), ...intent.extraRoots ?? []];
+    const before = await takeCheckpoint(project, {
+      roots,
+      files: intent.targets,
+      copier: copierFor(context),
+    });
     saveCheckpointBefore(project, call, before);
     if (roots.length > 0 && !state.get(TURN())) startTurn(context, before);
     return { fault: before.fault };
@@ -108,7 +123,12 @@ export function endCall(context: Context<"after-shell" | "after-mcp">, call: Ope
     if (call.background) return {};
     const taskId = event.kind === "after-shell" ? event.backgroundTaskId : undefined;
     const ending = { by: "event", milliseconds: event.milliseconds } as const;
-    const { step, after } = await recordStep(context, { call, before, ending, continues: taskId !== undefined });
+    const { step, after } = await recordStep(context, {
+      call,
+      before,
+      ending,
+      continues: taskId !== undefined,
+    });
     if (taskId === undefined) removeCall(project, call.key);
     else continueCall(context, { ...call, background: { taskId }, recordedEarly: undefined }, after);
     if (!call.intent.onlyCommits) state.put(LAST_ACTIVITY(), Date.now());
@@ -130,7 +150,9 @@ export function endEdit(context: Context<"after-edit">, atHand: CallAtHand): Pro
     const named = { ...noted };
     for (const edit of event.edits) {
       const path = realPath(edit.path);
-      if (call.intent.targets.includes(path) && noted[path] === undefined) named[path] = await versionBefore(edit, context);
+      if (call.intent.targets.includes(path) && noted[path] === undefined) {
+        named[path] = await versionBefore(edit, context);
+      }
     }
     const before = { time: call.started - EDIT_MS, roots: [], trees: [], named };
     const { step, after } = await recordStep(context, { call, before, ending: { by: "event" } });
@@ -143,7 +165,10 @@ export function endEdit(context: Context<"after-edit">, atHand: CallAtHand): Pro
 /** How long ago an edit may have been made when its event arrives. */
 const EDIT_MS = 60_000;
 
-async function versionBefore({ path, created, original }: FinishedEdit, context: Context): Promise<Version | null> {
+async function versionBefore(
+  { path, created, original }: FinishedEdit,
+  context: Context,
+): Promise<Version | null> {
   if (created) return null;
   if (original === undefined) return unknownVersion("no checkpoint was taken before the edit");
   // The client turns CRLF into LF.
@@ -161,8 +186,12 @@ export function notePrompt(context: Context<"prompt">): Promise<Recording> {
     state.put(PROMPTED_AT(), Date.now());
     const turn = state.get(TURN());
     const quietSince = turn?.checked ?? (seesEveryCall(context) ? turn?.started : undefined);
-    const hasUncheckedWork = turn && (quietSince === undefined || (state.get(LAST_ACTIVITY()) ?? 0) >= quietSince);
-    const checkpoint = await takeCheckpoint(project, { roots: rootsFor(project, [cwd]), copier: copierFor(context) });
+    const hasUncheckedWork = turn &&
+      (quietSince === undefined || (state.get(LAST_ACTIVITY()) ?? 0) >= quietSince);
+    const checkpoint = await takeCheckpoint(project, {
+      roots: rootsFor(project, [cwd]),
+      copier: copierFor(context),
+    });
     if (!hasUncheckedWork) startTurn(context, checkpoint);
     return { fault: checkpoint.fault };
   });
@@ -196,7 +225,9 @@ async function catchUp(context: Context, call: OpenCall): Promise<void> {
   const hasEnded = hasEndedBy(context, call);
   // Between turns it is the person who is at work.
   const mayHaveLost = hasEnded || event.kind !== "prompt";
-  const { after } = before ? await recordStep(context, { call, before, ending: { by: "later event" }, mayHaveLost }) : {};
+  const { after } = before
+    ? await recordStep(context, { call, before, ending: { by: "later event" }, mayHaveLost })
+    : {};
   if (after && !hasEnded) return continueCall(context, call, after);
   removeCall(project, call.key);
   if (event.kind === "prompt") state.put(LAST_ACTIVITY(), Date.now());
@@ -205,7 +236,9 @@ async function catchUp(context: Context, call: OpenCall): Promise<void> {
 function hasEndedBy({ event }: Context, { callId, background }: OpenCall): boolean {
   if (event.kind === "prompt") return event.finishedCallId !== undefined && event.finishedCallId === callId;
   if (event.kind !== "stop") return event.kind === "conversation-end";
-  return !event.background.some(({ kind, id }) => kind === "command" && (id ?? background!.taskId) === background!.taskId);
+  return !event.background.some(({ kind, id }) =>
+    kind === "command" && (id ?? background!.taskId) === background!.taskId
+  );
 }
 
 /** Puts a file's present content in place of what a step left there. */
@@ -218,7 +251,10 @@ export function amendStep(context: Context, { id, path }: { id: string; path: st
     const change = step?.changes.find((change) => change.path === path);
     if (!change || !rewritten) return;
     const after = { ...rewritten, state: change.after?.state === "ignored" ? "ignored" as const : undefined };
-    saveStep(project, { ...step, changes: step.changes.map((each) => each === change ? { ...change, after } : each) });
+    saveStep(project, {
+      ...step,
+      changes: step.changes.map((each) => each === change ? { ...change, after } : each),
+    });
     const journal = journalOf(project, event.conversation);
     const claim = journal.claimTo(path, change.after);
     if (claim && after.id) journal.add([{ ...claim, id: textIdOf(after)! }]);

@@ -42,14 +42,21 @@ export async function prepareUndo(plan: UndoPlan, copier: Copier): Promise<Resto
   for (const { path, before: wanted, after } of withSideFiles(plan.files)) {
     // Behind a link that took a folder's place lies another file.
     const present = realPath(parentOf(path)) === parentOf(path) ? await copier.copy(path) : null;
-    if (!sameVersion(present, wanted)) candidates.push({ path, present, wanted, changedSince: !sameContent(present, after) });
+    if (!sameVersion(present, wanted)) {
+      candidates.push({ path, present, wanted, changedSince: !sameContent(present, after) });
+    }
   }
   const reasons = new Map<string, string | undefined>();
   for await (const [{ path, present, wanted }, bytes] of withWantedBytes(candidates)) {
-    if (wanted && !bytes) reasons.set(path, `there is no copy of what it held (${wanted.noCopy ?? "the copy is gone"})`);
-    else if (present && !present.id) reasons.set(path, `what it holds now cannot be copied (${present.noCopy})`);
+    if (wanted && !bytes) {
+      reasons.set(path, `there is no copy of what it held (${wanted.noCopy ?? "the copy is gone"})`);
+    } else if (present && !present.id) {
+      reasons.set(path, `what it holds now cannot be copied (${present.noCopy})`);
+    }
   }
-  const deleted = new Set(candidates.filter(({ path, wanted }) => !wanted && !reasons.has(path)).map(({ path }) => path));
+  const deleted = new Set(
+    candidates.filter(({ path, wanted }) => !wanted && !reasons.has(path)).map(({ path }) => path),
+  );
   for (const { path, wanted } of candidates) {
     if (wanted && !reasons.has(path)) reasons.set(path, obstacleAt(path, deleted));
   }
@@ -57,7 +64,8 @@ export async function prepareUndo(plan: UndoPlan, copier: Copier): Promise<Resto
   // Half of a database is worse than none.
   const stuck = new Set([...reasons].filter(([, reason]) => reason).map(([path]) => databaseOf(path)));
   const reasonFor = (path: string) =>
-    reasons.get(path) ?? (stuck.has(databaseOf(path)) ? "another file of the same database cannot be put back" : undefined);
+    reasons.get(path) ??
+      (stuck.has(databaseOf(path)) ? "another file of the same database cannot be put back" : undefined);
   return {
     restorations: candidates.filter(({ path }) => !reasonFor(path)),
     refusals: candidates.flatMap(({ path }) => reasonFor(path) ? [{ path, reason: reasonFor(path)! }] : []),
@@ -68,7 +76,10 @@ export async function prepareUndo(plan: UndoPlan, copier: Copier): Promise<Resto
 function withSideFiles(files: readonly Difference[]): Difference[] {
   const paths = new Set(files.map(({ path }) => path));
   const sideFiles = [...paths].flatMap((path) => isDatabase(path) ? filesOfDatabase(path) : []);
-  return [...files, ...sideFiles.filter((path) => !paths.has(path)).map((path) => ({ path, before: null, after: null }))];
+  return [
+    ...files,
+    ...sideFiles.filter((path) => !paths.has(path)).map((path) => ({ path, before: null, after: null })),
+  ];
 }
 
 /** Each restoration with the bytes that it needs, if they are there and intact. */
@@ -76,12 +87,16 @@ export async function* withWantedBytes(
   restorations: readonly Restoration[],
 ): AsyncGenerator<[Restoration, Uint8Array | undefined]> {
   let total = 0;
-  const portions = Map.groupBy(restorations, ({ wanted }) => Math.floor((total += wanted?.size ?? 0) / PORTION_BYTES));
+  const portions = Map.groupBy(
+    restorations,
+    ({ wanted }) => Math.floor((total += wanted?.size ?? 0) / PORTION_BYTES),
+  );
   for (const portion of portions.values()) {
     const contents = await bytesOf(portion.map(({ wanted }) => wanted));
     for (const [index, restoration] of portion.entries()) {
       const bytes = contents[index];
-      const isIntact = bytes && (restoration.wanted!.inGit || await blobIdOf(bytes) === restoration.wanted!.id);
+      const isIntact = bytes &&
+        (restoration.wanted!.inGit || await blobIdOf(bytes) === restoration.wanted!.id);
       yield [restoration, isIntact ? bytes : undefined];
     }
   }
@@ -118,13 +133,20 @@ export async function applyUndo(
     started: now,
     ended: now,
     movedHeads: [],
-    changes: restorations.map(({ path, present, wanted }) => ({ path, before: present, after: wanted, author: "unknown" })),
+    changes: restorations.map(({ path, present, wanted }) => ({
+      path,
+      before: present,
+      after: wanted,
+      author: "unknown",
+    })),
     companions: undone.companions?.filter(({ path }) => !restorations.some((each) => each.path === path)),
   };
   saveStep(project, step);
 
   const failures: Refusal[] = [];
-  const deletionsFirst = restorations.toSorted((a, b) => Number(Boolean(a.wanted)) - Number(Boolean(b.wanted)));
+  const deletionsFirst = restorations.toSorted((a, b) =>
+    Number(Boolean(a.wanted)) - Number(Boolean(b.wanted))
+  );
   for await (const [{ path, present, wanted }, bytes] of withWantedBytes(deletionsFirst)) {
     try {
       const info = lstat(path);
@@ -184,6 +206,8 @@ function writeVersion(
 
 /** Fails rather than remove a file. */
 function removeEmptyFolders(folder: string): void {
-  for (const { name, isDirectory } of entriesOf(folder)) if (isDirectory) removeEmptyFolders(`${folder}/${name}`);
+  for (const { name, isDirectory } of entriesOf(folder)) {
+    if (isDirectory) removeEmptyFolders(`${folder}/${name}`);
+  }
   Deno.removeSync(folder);
 }

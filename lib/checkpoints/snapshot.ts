@@ -55,8 +55,16 @@ export async function takeSnapshot(
 
   const text = JSON.stringify(files);
   if (text !== cachedText) attempt(() => writeFile(cache, text));
-  const leftOut = [...listing.leftOut].map(([folder, reason]) => [folder ? `${root}/${folder}` : root, reason]);
-  return { root, git: listing.git, files, leftOut: Object.fromEntries(leftOut), privateFolders: privateFoldersOf(files, root) };
+  const leftOut = [...listing.leftOut].map((
+    [folder, reason],
+  ) => [folder ? `${root}/${folder}` : root, reason]);
+  return {
+    root,
+    git: listing.git,
+    files,
+    leftOut: Object.fromEntries(leftOut),
+    privateFolders: privateFoldersOf(files, root),
+  };
 }
 
 function privateFoldersOf(files: Snapshot["files"], root: string): Record<string, number> {

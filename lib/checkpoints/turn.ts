@@ -90,8 +90,14 @@ async function findWork(
   if (event.kind === "subagent-stop" && recorded.length === 0 && seesEveryCall(context)) return { trees: [] };
 
   const copier = copierFor(context);
-  const roots = new Set([...rootsFor(project, [cwd, ...recorded.map((path) => parentOf(path))]), ...baseline?.roots ?? []]);
-  const scanned = await takeCheckpoint(project, { roots: [...roots].filter((root) => treeOf(project, root)), copier });
+  const roots = new Set([
+    ...rootsFor(project, [cwd, ...recorded.map((path) => parentOf(path))]),
+    ...baseline?.roots ?? [],
+  ]);
+  const scanned = await takeCheckpoint(project, {
+    roots: [...roots].filter((root) => treeOf(project, root)),
+    copier,
+  });
   const named: Record<string, Version | null> = {};
   for (const path of recorded) {
     const isListed = scanned.trees.some(({ files }) => path in files);
@@ -105,18 +111,28 @@ async function findWork(
     ? await compareCheckpoints({ ...baseline, named: {} }, { after: scanned, copier })
     : {};
   const afters = await versionsAt(now, recorded);
-  const starts = baseline ? await versionsAt(baseline, trustsGaps ? unknownAtFirst(recorded, histories) : recorded) : undefined;
+  const starts = baseline
+    ? await versionsAt(baseline, trustsGaps ? unknownAtFirst(recorded, histories) : recorded)
+    : undefined;
   const files = [
     ...recorded.map((path) =>
       fromHistory(histories.get(path)!, { after: afters.get(path)!, start: starts?.get(path), trustsGaps })
     ),
-    ...differences.filter(({ path, isBrought }) => !histories.has(path) && !isBrought && isSuspect!(path)).map(fromDifference),
+    ...differences.filter(({ path, isBrought }) => !histories.has(path) && !isBrought && isSuspect!(path))
+      .map(fromDifference),
   ].filter(isChanged);
 
-  const trees = [...Map.groupBy(files, ({ path }) => rootOf(project, parentOf(path))!)].map(([root, files]) => {
-    const earlier = Object.fromEntries(files.map(({ path, befores }) => [path, befores.at(-1) ?? null]));
-    return { root, isRepository: repositoryOf(root)?.root === root, files, earlier: snapshotWith(now, { root, files: earlier }) };
-  });
+  const trees = [...Map.groupBy(files, ({ path }) => rootOf(project, parentOf(path))!)].map(
+    ([root, files]) => {
+      const earlier = Object.fromEntries(files.map(({ path, befores }) => [path, befores.at(-1) ?? null]));
+      return {
+        root,
+        isRepository: repositoryOf(root)?.root === root,
+        files,
+        earlier: snapshotWith(now, { root, files: earlier }),
+      };
+    },
+  );
   return { trees, fault: now.fault };
 }
 
@@ -152,7 +168,9 @@ function suspectsIn(
   if (hasRunningSubagents(event)) return undefined;
   if (!trustsGaps) return isHere;
   const isStranger = ({ conversation }: { conversation?: string }) => conversation !== event.conversation;
-  if (openCallsIn(project).some((call) => isStranger(call) && isRunning(call) && isHere(call.cwd))) return isHere;
+  if (openCallsIn(project).some((call) => isStranger(call) && isRunning(call) && isHere(call.cwd))) {
+    return isHere;
+  }
   const theirs = steps.filter((step) => step.kind !== "undo" && isStranger(step))
     .flatMap(({ changes }) => changes.filter(({ author, path }) => author !== "nobody" && isHere(path)));
   const paths = new Set(theirs.map(({ path }) => path));
@@ -173,9 +191,13 @@ function fromHistory(
   }));
   const checkouts = history.filter(({ author }) => author === "nobody");
   const personsEdits = [...trustsGaps ? gaps : [], ...checkouts]
-    .filter((edit) => !sameContent(edit.before, edit.after) && !isUnknown(edit.before) && !isUnknown(edit.after))
+    .filter((edit) =>
+      !sameContent(edit.before, edit.after) && !isUnknown(edit.before) && !isUnknown(edit.after)
+    )
     .map(({ before, after }) => ({ before, after }));
-  const ownIds = new Set(history.filter(({ author }) => author !== "nobody").map((change) => change.after?.id));
+  const ownIds = new Set(
+    history.filter(({ author }) => author !== "nobody").map((change) => change.after?.id),
+  );
   const brought = all.flatMap((change) => change.brought ?? []).filter(({ id }) => !ownIds.has(id));
   // Without the events after calls, a checkout before the first change shows only in what that began from.
   const checkedOut = before !== first.before && first.before?.state === "committed" ? [first.before] : [];
@@ -195,7 +217,9 @@ function fromDifference({ path, before, after, brought = [] }: Difference): Unch
 }
 
 function distinct(versions: readonly Version[]): Version[] {
-  return versions.filter((version, index) => !versions.slice(0, index).some((other) => sameContent(version, other)));
+  return versions.filter((version, index) =>
+    !versions.slice(0, index).some((other) => sameContent(version, other))
+  );
 }
 
 function isChanged({ befores, after }: UncheckedFile): boolean {

@@ -35,20 +35,28 @@ export function findStep(project: Project, id: string): RecordedStep | undefined
 
 /** Undo leaves HEAD alone. Where a step moved it, going back to the old commit's files would make them look edited. */
 export function undoableChanges({ changes, movedHeads }: RecordedStep): Difference[] {
-  return changes.filter(({ path, before }) => isUnsaved(before) || !movedHeads.some((root) => contains(root, path)));
+  return changes.filter(({ path, before }) =>
+    isUnsaved(before) || !movedHeads.some((root) => contains(root, path))
+  );
 }
 
 export function planUndo(step: RecordedStep, requested: readonly string[]): UndoPlan {
   // The last part of a path may be a link that the step made or removed.
-  const paths = requested.map((path) => `${realPath(parentOf(path)).replace(/\/$/, "")}${path.slice(path.lastIndexOf("/"))}`);
-  const covers = (wanted: string, path: string) => contains(wanted, path) || databaseOf(wanted) === databaseOf(path);
-  const isWanted = ({ path }: Difference) => paths.length === 0 || paths.some((wanted) => covers(wanted, path));
+  const paths = requested.map((path) =>
+    `${realPath(parentOf(path)).replace(/\/$/, "")}${path.slice(path.lastIndexOf("/"))}`
+  );
+  const covers = (wanted: string, path: string) =>
+    contains(wanted, path) || databaseOf(wanted) === databaseOf(path);
+  const isWanted = ({ path }: Difference) =>
+    paths.length === 0 || paths.some((wanted) => covers(wanted, path));
   const changes = undoableChanges(step).filter(isWanted);
 
   const namedDatabases = new Set(paths.map(databaseOf));
   const databases = [...new Set(changes.map(({ path }) => databaseOf(path)))].filter(isDatabase);
   const spared = databases.filter((database) => !namedDatabases.has(database));
-  const companions = (step.companions ?? []).filter(({ path }) => changes.some((change) => databaseOf(change.path) === databaseOf(path)));
+  const companions = (step.companions ?? []).filter(({ path }) =>
+    changes.some((change) => databaseOf(change.path) === databaseOf(path))
+  );
   const known = [...step.changes, ...step.lost ?? []];
   return {
     step,
@@ -60,8 +68,14 @@ export function planUndo(step: RecordedStep, requested: readonly string[]): Undo
 }
 
 /** What `tenter undo` would touch; nothing if there is no such step. */
-export function filesOfUndo(project: Project, { id, paths }: UndoRequest): { path: string; action: "write" | "delete" }[] {
+export function filesOfUndo(
+  project: Project,
+  { id, paths }: UndoRequest,
+): { path: string; action: "write" | "delete" }[] {
   const step = findStep(project, id);
   const files = step ? planUndo(step, paths).files : [];
-  return files.filter(({ before }) => !before || before.id).map(({ path, before }) => ({ path, action: before ? "write" : "delete" }));
+  return files.filter(({ before }) => !before || before.id).map(({ path, before }) => ({
+    path,
+    action: before ? "write" : "delete",
+  }));
 }

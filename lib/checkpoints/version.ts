@@ -51,6 +51,11 @@ export function textIdOf(version: Version | null | undefined): string | undefine
   return version?.lfId ?? version?.id;
 }
 
+/** What tells a file's content from any other. Where there is no copy, the stamp has to. */
+export function contentKeyOf(version: Version | null | undefined): string | undefined {
+  return textIdOf(version) ?? version?.stamp;
+}
+
 /** Whether a version is content that no commit was known to hold. */
 export function isUnsaved(version: Version | null | undefined): version is Version {
   return Boolean(version) && version!.state !== "committed";
@@ -68,7 +73,9 @@ export async function blobIdOf(bytes: Uint8Array): Promise<string> {
 
 /** The bytes of each version; undefined for those of which there is no copy. */
 export async function bytesOf(versions: readonly (Version | null)[]): Promise<(Uint8Array | undefined)[]> {
-  const fromGit = await readCommitted(versions.filter((version): version is Version => Boolean(version?.inGit)));
+  const fromGit = await readCommitted(
+    versions.filter((version): version is Version => Boolean(version?.inGit)),
+  );
   return versions.map((version) => {
     if (!version?.id) return undefined;
     if (version.inGit) return fromGit.get(version);

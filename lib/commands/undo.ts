@@ -1,6 +1,12 @@
 import { createCopier } from "../checkpoints/copier.ts";
 import { reportGrowth } from "../checkpoints/prune.ts";
-import { applyUndo, prepareUndo, type Refusal, type Restoration, withWantedBytes } from "../checkpoints/restore.ts";
+import {
+  applyUndo,
+  prepareUndo,
+  type Refusal,
+  type Restoration,
+  withWantedBytes,
+} from "../checkpoints/restore.ts";
 import { type RecordedStep, stepsIn } from "../checkpoints/steps.ts";
 import { checkpointsFolder } from "../checkpoints/store.ts";
 import { whileWriting } from "../checkpoints/store_lock.ts";
@@ -53,12 +59,20 @@ async function undo({ operands, has }: Request): Promise<number> {
 
   const step = findStep(project, id);
   if (!step) {
-    throw new Error(id === "last" ? "No step has changed files in this project" : `This project has no step "${id}". tenter undo lists them`);
+    throw new Error(
+      id === "last"
+        ? "No step has changed files in this project"
+        : `This project has no step "${id}". tenter undo lists them`,
+    );
   }
   const plan = planUndo(step, paths.map((path) => absolute(cwd, path)));
-  if (plan.unmatched.length > 0) throw new Error(`Step ${step.id} did not change ${listed(plan.unmatched, cwd)}`);
+  if (plan.unmatched.length > 0) {
+    throw new Error(`Step ${step.id} did not change ${listed(plan.unmatched, cwd)}`);
+  }
   try {
-    return await whileWriting(() => carryOut(plan, { ...terminal, dryRun: has("dry-run"), isWhole: paths.length === 0 }));
+    return await whileWriting(() =>
+      carryOut(plan, { ...terminal, dryRun: has("dry-run"), isWhole: paths.length === 0 })
+    );
   } finally {
     attempt(reportGrowth);
   }
@@ -81,7 +95,9 @@ function list({ project, cwd, masker }: Terminal, limit: number): number {
       break;
     }
     const mark = step.lost ? "  (lost work)" : "";
-    lines.push(`${step.id}  ${localTime(step.ended)}  ${labelOf(step, masker)}  →  ${listed(paths, cwd)}${mark}`);
+    lines.push(
+      `${step.id}  ${localTime(step.ended)}  ${labelOf(step, masker)}  →  ${listed(paths, cwd)}${mark}`,
+    );
   }
   print(lines.length > 0 ? lines.join("\n") : "No step has changed files in this project.");
   return 0;
@@ -109,7 +125,9 @@ async function carryOut(
     .filter(({ path }) => !step.changes.some((change) => change.path === path))
     .map(({ path, noCopy }): Refusal => ({ path, reason: `there is no copy of what it held (${noCopy})` }));
 
-  const done = dryRun || restorations.length === 0 ? undefined : await applyUndo(restorations, { project, undone: step });
+  const done = dryRun || restorations.length === 0
+    ? undefined
+    : await applyUndo(restorations, { project, undone: step });
   const failed = new Set(done?.failures.map(({ path }) => path));
   const changed = restorations.filter(({ path }) => !failed.has(path));
   const left = [...refusals, ...uncopiedFolders, ...done?.failures ?? []];
@@ -117,7 +135,11 @@ async function carryOut(
   const isSettled = left.length + plan.databases.length === 0;
   const lines = changed.length > 0
     ? [`${dryRun ? "Would undo" : "Undid"} ${title}:`, ...linesFor(changed, { cwd, dryRun })]
-    : [isSettled && !plan.leavesCommitted ? `The files are already as they were before ${title}.` : `Nothing of ${title} was undone.`];
+    : [
+      isSettled && !plan.leavesCommitted
+        ? `The files are already as they were before ${title}.`
+        : `Nothing of ${title} was undone.`,
+    ];
   for (const { path, reason } of left) lines.push(`Left ${shown(path, cwd)} alone: ${reason}.`);
   for (const path of plan.databases) {
     const command = commandLine(["tenter", "undo", step.id, shown(path, cwd)]);
@@ -131,16 +153,27 @@ async function carryOut(
 
   for await (const [{ path, present, wanted }, bytes] of withWantedBytes(dryRun ? changed : [])) {
     const [presentBytes] = await bytesOf([present]);
-    print(await diffOf({ path, from: present && { ...present, bytes: presentBytes }, to: wanted && { ...wanted, bytes } }, options));
+    print(
+      await diffOf({
+        path,
+        from: present && { ...present, bytes: presentBytes },
+        to: wanted && { ...wanted, bytes },
+      }, options),
+    );
   }
   return left.length > 0 ? 1 : 0;
 }
 
 /** A line for each file. Those that had changed again are never cut from the list. */
-function linesFor(restorations: readonly Restoration[], { cwd, dryRun }: { cwd: string; dryRun: boolean }): string[] {
+function linesFor(
+  restorations: readonly Restoration[],
+  { cwd, dryRun }: { cwd: string; dryRun: boolean },
+): string[] {
   const verbs = dryRun ? { write: "restore", remove: "delete " } : { write: "restored", remove: "deleted " };
   const lineOf = ({ path, wanted, changedSince }: Restoration) =>
-    `${wanted ? verbs.write : verbs.remove} ${shown(path, cwd)}${changedSince ? " (it had changed again since)" : ""}`;
+    `${wanted ? verbs.write : verbs.remove} ${shown(path, cwd)}${
+      changedSince ? " (it had changed again since)" : ""
+    }`;
   const again = restorations.filter(({ changedSince }) => changedSince);
   const others = restorations.filter(({ changedSince }) => !changedSince);
   return [...again.map(lineOf), ...capped(others.map(lineOf), LISTED_FILES)].map((line) => `  ${line}`);

@@ -24,7 +24,9 @@ export async function diffOf(
   if (from?.id === to?.id) return header.join("\n");
   if (mayHoldSecrets(path)) return note("It may hold secrets, so its content is not shown.");
   const [old, text] = [from, to].map(textOf);
-  if (old === undefined || text === undefined) return note(`Not text: ${from?.size ?? 0} bytes become ${to?.size ?? 0}.`);
+  if (old === undefined || text === undefined) {
+    return note(`Not text: ${from?.size ?? 0} bytes become ${to?.size ?? 0}.`);
+  }
 
   const { structuredPatch } = await import("diff");
   // Whole texts are masked, since a hunk may hold only the middle of a key.
