@@ -21,11 +21,17 @@ const MAX_COMPARED_BYTES = 32 << 20;
 const journalAt = memoized(({ project, event }: Context) => journalOf(project, event.conversation));
 const copierAt = memoized(copierFor);
 const claimedPathsIn = memoized((journal: Journal) =>
-  new Set(journal.entries.flatMap((entry) => (entry.kind === "claim" || entry.kind === "backup" ? entry.path : [])))
+  new Set(
+    journal.entries.flatMap((entry) => (entry.kind === "claim" || entry.kind === "backup" ? entry.path : [])),
+  )
 );
 
 /** Whether a file, or every file in a folder, holds only Claude's work of this conversation, and has a copy. */
-export async function isClaudesWork(context: Context, path: string, { needsCopy = true } = {}): Promise<boolean> {
+export async function isClaudesWork(
+  context: Context,
+  path: string,
+  { needsCopy = true } = {},
+): Promise<boolean> {
   const journal = journalAt(context);
   const paths = journal.entries.length > 0 ? filesBelow(path, MAX_UNTRACKED_FILES) : undefined;
   if (!paths?.length || !paths.every((file) => claimedPathsIn(journal).has(file))) return false;

@@ -1,17 +1,10 @@
 import { createCopier } from "../checkpoints/copier.ts";
 import { reportGrowth } from "../checkpoints/prune.ts";
-import {
-  applyUndo,
-  prepareUndo,
-  type Refusal,
-  type Restoration,
-  withWantedBytes,
-} from "../checkpoints/restore.ts";
+import { applyUndo, prepareUndo, type Refusal, type Restoration } from "../checkpoints/restore.ts";
 import { type RecordedStep, stepsIn } from "../checkpoints/steps.ts";
 import { checkpointsFolder } from "../checkpoints/store.ts";
 import { whileWriting } from "../checkpoints/store_lock.ts";
 import { findStep, planUndo, undoableChanges, type UndoPlan } from "../checkpoints/undo.ts";
-import { bytesOf } from "../checkpoints/version.ts";
 import type { Project } from "../project/project.ts";
 import { type Masker, maskerFor } from "../secrets/masker.ts";
 import { lstat, realPath } from "../system/files.ts";
@@ -20,7 +13,7 @@ import { print } from "../system/stdio.ts";
 import { capped, commandLine, oneLine } from "../system/text.ts";
 import { attempt } from "../system/unavailable.ts";
 import { type CliCommand, configuredProject, type Request } from "./command.ts";
-import { diffOf } from "./undo_diff.ts";
+import { printDiffs } from "./undo_diff.ts";
 
 const LISTED_STEPS = 20;
 const LISTED_FILES = 40;
@@ -151,16 +144,7 @@ async function carryOut(
   if (done && changed.length > 0) lines.push(`To take this back: tenter undo ${done.step.id}`);
   print(lines.join("\n"));
 
-  for await (const [{ path, present, wanted }, bytes] of withWantedBytes(dryRun ? changed : [])) {
-    const [presentBytes] = await bytesOf([present]);
-    print(
-      await diffOf({
-        path,
-        from: present && { ...present, bytes: presentBytes },
-        to: wanted && { ...wanted, bytes },
-      }, options),
-    );
-  }
+  if (dryRun) await printDiffs(changed, { ...options, step });
   return left.length > 0 ? 1 : 0;
 }
 

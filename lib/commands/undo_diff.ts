@@ -1,7 +1,11 @@
-// What `tenter undo --dry-run` shows of one file.
-import type { Version } from "../checkpoints/version.ts";
+// What `tenter undo --dry-run` shows.
+import { type Restoration, withWantedBytes } from "../checkpoints/restore.ts";
+import type { RecordedStep } from "../checkpoints/steps.ts";
+import { bytesOf, type Version } from "../checkpoints/version.ts";
 import { mayHoldSecrets } from "../secrets/files.ts";
-import type { Masker } from "../secrets/masker.ts";
+import { createMasker, type Masker } from "../secrets/masker.ts";
+import { valuesInFile } from "../secrets/known_values.ts";
+import { print } from "../system/stdio.ts";
 import { decodeExactly } from "../system/files.ts";
 import { shown } from "../system/paths.ts";
 import { plain } from "../system/text.ts";
@@ -12,10 +16,34 @@ const MAX_CHANGED_LINES = 5_000;
 
 type Side = (Version & { readonly bytes?: Uint8Array }) | null;
 
+/** Prints the diff from what each file holds to what the undo would put there. */
+export async function printDiffs(
+  restorations: readonly Restoration[],
+  { step, cwd, masker }: { step: RecordedStep; cwd: string; masker: Masker },
+): Promise<void> {
+  const earlierMasker = await maskerOfEarlierSecrets(step, masker);
+  const mask = (text: string) => masker.mask(earlierMasker.mask(text));
+  for await (const [{ path, present, wanted }, bytes] of withWantedBytes(restorations)) {
+    const [presentBytes] = await bytesOf([present]);
+    const from = present && { ...present, bytes: presentBytes };
+    print(await diffOf({ path, from, to: wanted && { ...wanted, bytes } }, { cwd, mask }));
+  }
+}
+
+/** The step may have removed the only file from which a value could be known as a secret. */
+async function maskerOfEarlierSecrets({ changes }: RecordedStep, { judgeName }: Masker): Promise<Masker> {
+  const secretFiles = changes.filter(({ path }) => mayHoldSecrets(path));
+  const contents = await bytesOf(secretFiles.map(({ before }) => before));
+  const values = secretFiles.flatMap(({ path }, index) =>
+    valuesInFile({ path, text: new TextDecoder().decode(contents[index]) }, judgeName)
+  );
+  return createMasker(() => values, judgeName);
+}
+
 /** A unified diff, or one line where content must not or cannot be shown. */
-export async function diffOf(
+async function diffOf(
   { path, from, to }: { path: string; from: Side; to: Side },
-  { cwd, masker }: { cwd: string; masker: Masker },
+  { cwd, mask }: { cwd: string; mask: (text: string) => string },
 ): Promise<string> {
   const name = shown(path, cwd);
   const header = [`\n--- ${from ? name : "/dev/null"}`, `+++ ${to ? name : "/dev/null"}`];
@@ -31,7 +59,7 @@ export async function diffOf(
   const { structuredPatch } = await import("diff");
   // Whole texts are masked, since a hunk may hold only the middle of a key.
   const options = { context: 3, maxEditLength: from && to ? MAX_CHANGED_LINES : Infinity };
-  const patch = structuredPatch("", "", masker.mask(old), masker.mask(text), "", "", options);
+  const patch = structuredPatch("", "", mask(old), mask(text), "", "", options);
   if (!patch) return note(`More than ${MAX_CHANGED_LINES} lines differ.`);
   const hunks = patch.hunks.map(({ oldStart, oldLines, newStart, newLines, lines }) =>
     [`@@ -${oldLines && oldStart},${oldLines} +${newLines && newStart},${newLines} @@`, ...lines].join("\n")

@@ -57,19 +57,23 @@ test("line endings aside, stashed or moved work is not lost", async (box) => {
   assert.equal(answer.stdout, "");
 }, POSIX);
 
-test("Claude's own work is missed only from an earlier turn, and not when it cleans up by name", async (box) => {
-  const claude = conversationIn(box);
-  const removeUnnamed = (path) => claude.opaque(() => Deno.removeSync(box.at(path)));
-  await claude.prompt();
-  for (const name of ["now", "later", "named"]) await claude.write(`${name}.txt`, `${name}\n`);
-  assert.equal(whatWent(await removeUnnamed("now.txt")), undefined);
-  await claude.opaque(() => box.write({ "report.txt": "x\n" }), { duration_ms: 60_000 });
-  assert.equal(whatWent(await removeUnnamed("report.txt")), undefined);
-  await claude.prompt();
-  assert.equal(whatWent(await claude.run("rm named.txt")), undefined);
-  assert.equal(whatWent(await removeUnnamed("later.txt")), "deleted later.txt");
-  assert.equal((await claude.prompt()).stdout, "");
-}, POSIX);
+test(
+  "Claude's own work is missed only from an earlier turn, and not when it cleans up by name",
+  async (box) => {
+    const claude = conversationIn(box);
+    const removeUnnamed = (path) => claude.opaque(() => Deno.removeSync(box.at(path)));
+    await claude.prompt();
+    for (const name of ["now", "later", "named"]) await claude.write(`${name}.txt`, `${name}\n`);
+    assert.equal(whatWent(await removeUnnamed("now.txt")), undefined);
+    await claude.opaque(() => box.write({ "report.txt": "x\n" }), { duration_ms: 60_000 });
+    assert.equal(whatWent(await removeUnnamed("report.txt")), undefined);
+    await claude.prompt();
+    assert.equal(whatWent(await claude.run("rm named.txt")), undefined);
+    assert.equal(whatWent(await removeUnnamed("later.txt")), "deleted later.txt");
+    assert.equal((await claude.prompt()).stdout, "");
+  },
+  POSIX,
+);
 
 test("what the person deletes between calls is no loss and no step", async (box) => {
   box.write({ "a.txt": "a\n" });
@@ -105,8 +109,12 @@ test("what a background command loses is told when it ends", async (box) => {
   assert.equal((await claude.prompt()).stdout, "");
   await claude.write("own.txt", "x\n");
   Deno.removeSync(box.at("a.txt"));
-  const prompt = `<task-notification>\n<task-id>task</task-id>\n<tool-use-id>${end.id}</tool-use-id>\n</task-notification>`;
-  assert.match((await claude.prompt({ prompt })).context, /while `\.\/tool` ran in the background, something deleted a\.txt,/);
+  const prompt =
+    `<task-notification>\n<task-id>task</task-id>\n<tool-use-id>${end.id}</tool-use-id>\n</task-notification>`;
+  assert.match(
+    (await claude.prompt({ prompt })).context,
+    /while `\.\/tool` ran in the background, something deleted a\.txt,/,
+  );
   await undo(box, "last");
   assert.deepEqual(["a.txt", "b.txt", "own.txt"].map(box.exists), [true, false, true]);
 });

@@ -67,7 +67,9 @@ test("paths choose files, and a path or a step that is not there changes nothing
   box.write({ "a/1.txt": "1\n", "a/2.txt": "2\n", "b.txt": "b\n" });
   await conversationIn(box).opaque(() => remove(box, "a", "b.txt"));
   assert.deepEqual((await undo(box, "last", "a", "c.txt")).lines, ["tenter: Step ID did not change c.txt"]);
-  assert.deepEqual((await undo(box, "../x")).lines, ['tenter: This project has no step "../x". tenter undo lists them']);
+  assert.deepEqual((await undo(box, "../x")).lines, [
+    'tenter: This project has no step "../x". tenter undo lists them',
+  ]);
   assert.deepEqual(contentsOf(box.root), {});
   await undo(box, "last", "a");
   assert.deepEqual(Object.keys(contentsOf(box.root)).sort(), ["a/1.txt", "a/2.txt"]);
@@ -128,21 +130,28 @@ test("it names what changed again, and leaves what it cannot copy", async (box) 
     ],
   });
   await undo(box, "last");
-  assert.deepEqual([box.read("again.txt"), box.read("grew.txt").length], ["the person's\n", TOO_LARGE.length]);
+  assert.deepEqual([box.read("again.txt"), box.read("grew.txt").length], [
+    "the person's\n",
+    TOO_LARGE.length,
+  ]);
 });
 
-test("it writes nothing through a link, or over a folder, that has taken a file's place since", async (box) => {
-  box.write({ "a/x.txt": "old\n", "b": "old\n", [`${box.home}/other/x.txt`]: "another file\n" });
-  await conversationIn(box).opaque(() => remove(box, "a", "b"));
-  Deno.symlinkSync(`${box.home}/other`, box.at("a"));
-  box.write({ "b/new.txt": "new\n" });
-  assert.deepEqual((await undo(box, "last")).lines, [
-    "Nothing of step ID (./tool) was undone.",
-    "Left a/x.txt alone: a is no longer a folder.",
-    "Left b alone: something else is in its place.",
-  ]);
-  assert.deepEqual([box.read("a/x.txt"), box.read("b/new.txt")], ["another file\n", "new\n"]);
-}, POSIX);
+test(
+  "it writes nothing through a link, or over a folder, that has taken a file's place since",
+  async (box) => {
+    box.write({ "a/x.txt": "old\n", "b": "old\n", [`${box.home}/other/x.txt`]: "another file\n" });
+    await conversationIn(box).opaque(() => remove(box, "a", "b"));
+    Deno.symlinkSync(`${box.home}/other`, box.at("a"));
+    box.write({ "b/new.txt": "new\n" });
+    assert.deepEqual((await undo(box, "last")).lines, [
+      "Nothing of step ID (./tool) was undone.",
+      "Left a/x.txt alone: a is no longer a folder.",
+      "Left b alone: something else is in its place.",
+    ]);
+    assert.deepEqual([box.read("a/x.txt"), box.read("b/new.txt")], ["another file\n", "new\n"]);
+  },
+  POSIX,
+);
 
 test("a damaged copy is not written over a file", async (box) => {
   box.write({ "a.txt": "first\n" });
@@ -158,7 +167,9 @@ test("a damaged copy is not written over a file", async (box) => {
 test("a database that exists comes back only when named, with its log of that time", async (box) => {
   box.commit({ ".gitignore": "app.data*\n" });
   box.write({ "app.data": `${SQLITE}1`, "app.data-wal": "log 1", "a.txt": "1\n" });
-  const { context } = await conversationIn(box).opaque(() => box.write({ "app.data-wal": "log 2", "a.txt": "2\n" }));
+  const { context } = await conversationIn(box).opaque(() =>
+    box.write({ "app.data-wal": "log 2", "a.txt": "2\n" })
+  );
   assert.equal(context, undefined);
   box.write({ "app.data": `${SQLITE}3`, "app.data-wal": "log 3", "app.data-shm": "index" });
   const id = (await box.tenter(["undo"])).stdout.slice(0, 6);
@@ -194,22 +205,33 @@ test("after a step that moved HEAD, only unsaved work comes back", async (box) =
   assert.deepEqual(Object.keys(snapshot(box.at(".git"))), Object.keys(git));
 }, POSIX);
 
-test("it covers submodules, nested repositories, other worktrees and what git was told to overlook", async (box) => {
-  box.commit({ "hidden.txt": "1\n", "sparse.txt": "1\n" });
-  box.git("clone", "-q", ".", `${box.top}/library`);
-  box.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", `${box.top}/library`, "sub");
-  box.commit();
-  box.git("clone", "-q", `${box.top}/library`, "nested");
-  box.git("worktree", "add", "-q", "../tree");
-  box.git("update-index", "--assume-unchanged", "hidden.txt");
-  box.git("update-index", "--skip-worktree", "sparse.txt");
-  const paths = ["hidden.txt", "sparse.txt", "sub/new.txt", "sub/hidden.txt", "nested/new.txt", "../tree/new.txt"];
-  box.write(Object.fromEntries(paths.map((path) => [path, `work in ${path}\n`])));
-  await conversationIn(box).opaque(() => remove(box, ...paths, "sub/sparse.txt"));
-  assert.equal((await undo(box, "last")).code, 0);
-  assert.deepEqual(paths.map(box.read), paths.map((path) => `work in ${path}\n`));
-  assert.equal(box.read("sub/sparse.txt"), "1\n");
-}, POSIX);
+test(
+  "it covers submodules, nested repositories, other worktrees and what git was told to overlook",
+  async (box) => {
+    box.commit({ "hidden.txt": "1\n", "sparse.txt": "1\n" });
+    box.git("clone", "-q", ".", `${box.top}/library`);
+    box.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", `${box.top}/library`, "sub");
+    box.commit();
+    box.git("clone", "-q", `${box.top}/library`, "nested");
+    box.git("worktree", "add", "-q", "../tree");
+    box.git("update-index", "--assume-unchanged", "hidden.txt");
+    box.git("update-index", "--skip-worktree", "sparse.txt");
+    const paths = [
+      "hidden.txt",
+      "sparse.txt",
+      "sub/new.txt",
+      "sub/hidden.txt",
+      "nested/new.txt",
+      "../tree/new.txt",
+    ];
+    box.write(Object.fromEntries(paths.map((path) => [path, `work in ${path}\n`])));
+    await conversationIn(box).opaque(() => remove(box, ...paths, "sub/sparse.txt"));
+    assert.equal((await undo(box, "last")).code, 0);
+    assert.deepEqual(paths.map(box.read), paths.map((path) => `work in ${path}\n`));
+    assert.equal(box.read("sub/sparse.txt"), "1\n");
+  },
+  POSIX,
+);
 
 test("it works without git, and leaves build output out", async (box) => {
   box.write({ "src/a.py": "x\n", ".env": "A=1\n", "node_modules/m/index.js": "x\n" });
@@ -261,7 +283,10 @@ test("an MCP call, a failed command and a call that was interrupted are steps to
 test("--purge leaves no copy", async (box) => {
   box.write({ "a.txt": "a\n" });
   await conversationIn(box).opaque(() => remove(box, "a.txt"));
-  assert.equal((await undo(box, "last", "--purge")).lines[0], "tenter: --purge takes no step and no other flag");
+  assert.equal(
+    (await undo(box, "last", "--purge")).lines[0],
+    "tenter: --purge takes no step and no other flag",
+  );
   assert.equal((await undo(box, "--purge")).code, 0);
   assert.equal(box.exists(storeOf(box)), false);
   assert.equal((await undo(box, "last")).lines[0], "tenter: No step has changed files in this project");

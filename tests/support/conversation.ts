@@ -87,7 +87,9 @@ export function contentsOf(folder, top = folder, files = {}) {
     if (name === ".git") continue;
     if (isDirectory) contentsOf(path, top, files);
     else if (isSymlink) files[key] = `-> ${Deno.readLinkSync(path)}`;
-    else files[key] = `${(Deno.statSync(path).mode & 0o7777).toString(8)} ${Deno.readFileSync(path).toBase64()}`;
+    else {files[key] = `${(Deno.statSync(path).mode & 0o7777).toString(8)} ${
+        Deno.readFileSync(path).toBase64()
+      }`;}
   }
   return files;
 }
