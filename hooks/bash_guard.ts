@@ -1,22 +1,26 @@
+import { protectionOf } from "../lib/config/protection.ts";
 import type { Context } from "../lib/core/hook.ts";
 import { configProblem, type Outcome } from "../lib/core/outcome.ts";
 import type { Step } from "../lib/effects/effect.ts";
-import { stepsOf } from "../lib/effects/programs/programs.ts";
+import { stepsWithScripts } from "../lib/effects/programs/programs.ts";
+import { isReadOnly } from "../lib/effects/summary.ts";
 import { judgeSteps, unknownRules } from "../lib/guard/guard.ts";
 import { noteParking } from "../lib/guard/losses/paths.ts";
 import { noteOrigins } from "../lib/guard/origins.ts";
 import { policyOf } from "../lib/guard/policy.ts";
-import { refusal } from "../lib/guard/refusal.ts";
+import { askInDoubt, refusal } from "../lib/guard/refusal.ts";
 
 /** Stops shell commands that would destroy work or leak a secret. */
 export default async function bashGuard(context: Context<"before-shell">): Promise<Outcome[]> {
   const { event, configs, cwd } = context;
-  const steps = stepsOf(event.command);
+  const steps = await stepsWithScripts(event.command);
   const [worst] = await judgeSteps(steps, context);
   if (worst?.verdict !== "deny") await remember(steps, context);
 
   const outcomes = unknownRules(configs).map(configProblem);
+  const { doubt } = protectionOf(configs, "bash-guard");
   if (worst) outcomes.push(refusal(worst, { cwd, hasOtherCalls: hasSeveralCalls(steps) }));
+  else if (doubt && !isReadOnly(steps)) outcomes.push(askInDoubt(doubt));
   return outcomes;
 }
 

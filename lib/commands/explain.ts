@@ -1,7 +1,8 @@
 import type { Effect } from "../effects/effect.ts";
-import { stepsOf } from "../effects/programs/programs.ts";
+import { stepsWithScripts } from "../effects/programs/programs.ts";
 import { judgeSteps } from "../guard/guard.ts";
-import { describeLoss } from "../guard/refusal.ts";
+import { describeCall, describeLoss } from "../guard/refusal.ts";
+import { isReadOnly } from "../effects/summary.ts";
 import { policyOf } from "../guard/policy.ts";
 import { RULES } from "../guard/rules/rules.ts";
 import { readable } from "../shell/markers.ts";
@@ -41,9 +42,10 @@ async function explain({ operands: [command], has }: Request): Promise<number> {
 
   const world = { cwd: realPath(portable(Deno.cwd())), project, configs, state: stateOf(undefined) };
   const dialect = has("powershell") ? "powershell" : "bash";
-  const steps = stepsOf({ text: command, dialect, cwd: world.cwd });
+  const steps = await stepsWithScripts({ text: command, dialect, cwd: world.cwd });
   const violations = await judgeSteps(steps, world);
-  const verdict = violations[0]?.verdict ?? "pass";
+  const asksInDoubt = policyOf(configs, "bash-guard").doubt !== undefined && !isReadOnly(steps);
+  const verdict = violations[0]?.verdict ?? (asksInDoubt ? "ask" : "pass");
   const commands = steps.map(({ call, effects }) => ({
     argv: [call.file, ...call.args],
     cwd: call.scope.cwd,
@@ -52,7 +54,7 @@ async function explain({ operands: [command], has }: Request): Promise<number> {
   const rules = violations.map(({ rule, verdict, loss, instead, call }) => ({
     id: rule,
     verdict,
-    command: call?.text,
+    command: call && describeCall(call),
     loss: describeLoss(loss, world.cwd),
     paths: loss.paths,
     refs: loss.refs,

@@ -23,11 +23,6 @@ const indexOf = memoized(async (root: string): Promise<IndexEntry[]> => {
   });
 });
 
-/** Whether the index has a file in a folder, which is given relative to the root. */
-export async function tracksFilesIn(root: string, folder: string): Promise<boolean> {
-  return (await indexOf(root)).some(({ path }) => path.startsWith(`${folder}/`));
-}
-
 /** The folders of a repository's submodules, relative to its root. */
 export async function submodulesOf(root: string): Promise<string[]> {
   return (await indexOf(root)).filter(({ mode }) => mode === SUBMODULE_MODE).map(({ path }) => path);

@@ -9,10 +9,13 @@ export interface InstalledHook {
   readonly manager?: "husky" | "lefthook" | "pre-commit";
 }
 
-/** Those of some hooks, such as "pre-commit", that are installed in the repository at `root`. */
-export async function installedHooks(root: string, names: readonly string[]): Promise<InstalledHook[]> {
-  const answer = await answerOf(root, ["rev-parse", "--git-path", "hooks"]);
-  const folder = absolute(root, answer ?? ".git/hooks");
+/** Where git looks for the hooks of the repository at `root`. */
+export async function hooksFolderOf(root: string): Promise<string> {
+  return absolute(root, await answerOf(root, ["rev-parse", "--git-path", "hooks"]) ?? ".git/hooks");
+}
+
+/** Those of some hooks, such as "pre-commit", that git would run from a folder. */
+export function installedHooksIn(folder: string, names: readonly string[]): InstalledHook[] {
   return names.map((name) => hookIn(folder, name)).filter((hook) => hook !== undefined);
 }
 

@@ -1,4 +1,6 @@
 // Holds each call of a command, and each of its effects, against the rules.
+import { isAsInHead } from "../effects/script_files.ts";
+import { isKnown } from "../shell/markers.ts";
 import type { Call } from "../shell/scope.ts";
 import { checkTime } from "../system/deadline.ts";
 import { memoized } from "../system/memoized.ts";
@@ -43,6 +45,9 @@ export async function judge(
   function report({ rule, loss }: Match, call: Call | undefined): void {
     const verdict = surroundings.policy.verdictOf(rule, call);
     if (verdict === "off" || (verdict === "ask" && violations.length >= MAX_ASKS)) return;
+    // What a script called `db:reset` really runs says more than its name.
+    const outer = violations.findIndex((other) => other.rule === rule.id && isStartedBy(call, other.call));
+    if (outer >= 0) violations.splice(outer, 1);
     const isRepeat = violations.some((other) =>
       other.rule === rule.id && other.call?.text === call?.text && isSameLoss(other.loss, loss)
     );
@@ -70,6 +75,16 @@ export async function judge(
 /** Denials and then asks, each in the order in which they were found. */
 export function strictestFirst(violations: readonly Violation[]): Violation[] {
   return ["deny", "ask"].flatMap((wanted) => violations.filter(({ verdict }) => verdict === wanted));
+}
+
+function isStartedBy(call: Call | undefined, outer: Call | undefined): boolean {
+  return call?.parent !== undefined && (call.parent === outer || isStartedBy(call.parent, outer));
+}
+
+/** Whether an effect's target is known. What `find` matches is, since the guard can make the same search. */
+function hasKnownTarget(effect: Effect): boolean {
+  if ("path" in effect) return isKnown(effect.path) || effect.select !== undefined;
+  return !("pathspecs" in effect) || [effect.cwd, ...effect.pathspecs].every(isKnown);
 }
 
 function isSameLoss(a: Loss, b: Loss): boolean {
@@ -113,6 +128,8 @@ async function matchEffect(
     const check = rule.effects?.[effect.kind] as EffectCheck<Effect["kind"]> | undefined;
     const loss: MaybeLoss = check && await check(effect, world, call);
     if (!loss) continue;
+    // The project runs its own scripts every day, so in those a guess is no reason to stop.
+    if ((loss.isGuess || !hasKnownTarget(effect)) && call && await isAsInHead(call)) continue;
     matches.push({ rule, loss });
     // Once `rm -rf /` is denied, no rule needs to search the disk for what else it would take.
     if (world.policy.verdictOf(rule, call) === "deny") break;

@@ -2,9 +2,10 @@
 // a regular expression for the next operand, `...` skips any operands, `-f|--force` must be among the flags, and
 // `!--keep` must not.
 import type { Call } from "../shell/scope.ts";
-import { isDryRunOrHelp, optionsOf } from "../shell/options.ts";
+import { GIT_VALUED, isDryRunOrHelp, optionsOf } from "../shell/options.ts";
 
-export const GIT_VALUED_FLAGS = "C c git-dir work-tree namespace";
+/** These spell a long flag with one dash, as in `-destroy`. Patterns spell it with two. */
+const SINGLE_DASH_PROGRAMS = /^(terraform|tofu|terragrunt|nomad|consul|keytool)$/;
 
 interface Operand {
   readonly text: string;
@@ -33,18 +34,18 @@ export function matchesPattern(pattern: string, call: Call): boolean {
 }
 
 function readArguments({ program, args }: Call): { flags: string[]; operands: Operand[] } {
-  // Programs written in Go spell long flags with one dash, as in `-destroy`. Nobody joins four short ones.
-  const spelt = args.map((arg) => arg.replace(/^-(?=[a-z][a-z-]{3})/, "--"));
-  const options = optionsOf(spelt, { valued: program === "git" ? GIT_VALUED_FLAGS : "" });
-  let position = -1;
+  const isGit = program === "git";
+  const options = optionsOf(args, {
+    valued: isGit ? GIT_VALUED : "",
+    singleDash: SINGLE_DASH_PROGRAMS.test(program),
+  });
+  const given = options.flags.filter(({ value }) => value !== "false");
   return {
-    flags: options.flags.filter(({ value }) => value !== "false").map((
-      { name, long },
-    ) => (long ? `--${name}` : `-${name}`)),
-    operands: options.operands.map((text) => {
-      position = spelt.indexOf(text, position + 1);
-      return { text, mayBeValue: program !== "git" && /^-[^=]*$/.test(spelt[position - 1] ?? "") };
-    }),
+    flags: given.map(({ name, long }) => (long ? `--${name}` : `-${name}`)),
+    operands: options.operands.map((text, index) => ({
+      text,
+      mayBeValue: !isGit && options.mayBeValue(index),
+    })),
   };
 }
 

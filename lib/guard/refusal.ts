@@ -1,5 +1,6 @@
 // Where a violation becomes words: for Claude and the person, and for the log.
 import type { Outcome } from "../core/outcome.ts";
+import { wayTo } from "../effects/script_files.ts";
 import { readable } from "../shell/markers.ts";
 import type { Call } from "../shell/scope.ts";
 import { counted, oneLine } from "../system/text.ts";
@@ -26,12 +27,19 @@ export function describeLoss(
   return readable(isGuess && count > 0 ? `its target cannot be worked out, and ${clause}` : clause);
 }
 
+/** A call with the way there, such as "pnpm fresh → docker compose down -v". A long way loses its middle. */
+export function describeCall(call: Call): string {
+  const way = wayTo(call).map((text) => oneLine(text, 40));
+  const shortWay = way.length > 3 ? [way[0], "…", way.at(-1)] : way;
+  return readable([...shortWay, oneLine(call.text, 80)].join(" → "));
+}
+
 /** The refusal for a violation: the rule, the part of the command, what would be lost, and a safer way. */
 export function refusal(
   { rule, verdict, loss, instead, call }: Violation,
   { cwd, hasOtherCalls = false }: { cwd: string; hasOtherCalls?: boolean },
 ): Outcome {
-  const head = `Tenter [${oneLine(rule, 40)}] ${call ? `\`${oneLine(readable(call.text), 80)}\`: ` : ""}`;
+  const head = `Tenter [${oneLine(rule, 40)}] ${call ? `\`${describeCall(call)}\`: ` : ""}`;
   const advice = `${instead ? ` ${instead}.` : ""}${hasOtherCalls ? " None of the command ran." : ""}`;
   const clause = describeLoss(loss, cwd);
   const fitted = oneLine(clause, Math.max(80, MAX_REFUSAL - 1 - head.length - advice.length));

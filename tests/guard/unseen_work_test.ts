@@ -93,6 +93,7 @@ test("a folder that cannot be read is not taken for an empty one", async (box) =
       "sudo rm -rf deep": "ask",
       "sudo rm pgdata/base": "ask",
       "sudo sh -c 'rm -rf pgdata/*'": "ask",
+      "sudo find pgdata -name 'b*' -delete": "ask",
       "echo x | sudo tee ignored/base": "ask",
       "sudo git clean -fd": "ask",
       "sudo rm -rf node_modules": "pass",
@@ -108,6 +109,8 @@ test("a file whose name is not UTF-8 is work", async (box) => {
   await assertDecisions(box, {
     "git clean -fd": "ask",
     "rm -r docs": "ask",
+    "rm docs/*.txt": "ask",
+    "find docs -name '*.txt' -delete": "ask",
     [String.raw`rm $'docs/r\xe9sum\xe9.txt'`]: "ask",
     "rm docs/guide.md": "pass",
   });

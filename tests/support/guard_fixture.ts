@@ -73,6 +73,8 @@ function build(box) {
   for (const tree of ["../clean-tree", "../dirty-tree"]) box.git("worktree", "add", "-q", "--detach", tree);
   box.write({ "src/app.py": "stashed\n" });
   box.git("stash", "-q");
+  box.script(".git/hooks/pre-commit", "exit 0");
+  box.write({ "../tangled.sh": `${"( ".repeat(300)}ls${" )".repeat(300)}\n` });
   const only = [
     "src/app.py",
     "notes.txt",

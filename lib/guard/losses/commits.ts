@@ -2,11 +2,10 @@
 import { answerOf, commitOf } from "../../git/git.ts";
 import { branchOf, repositoryOf } from "../../git/repository.ts";
 import { isKnown } from "../../shell/markers.ts";
-import { optionsOf } from "../../shell/options.ts";
+import { GIT_VALUED, optionsOf } from "../../shell/options.ts";
 import { counted } from "../../system/text.ts";
 import { Unavailable } from "../../system/unavailable.ts";
 import type { EffectOf } from "../../effects/effect.ts";
-import { GIT_VALUED_FLAGS } from "../patterns.ts";
 import type { World } from "../rule.ts";
 import { inRepository } from "./in_repository.ts";
 
@@ -125,7 +124,7 @@ function shortName(ref: string): string {
 
 function earlierGitCalls({ calls }: World): { verb: string; operands: readonly string[] }[] {
   return calls.filter(({ program }) => program === "git").map(({ args }) => {
-    const [verb = "", ...rest] = optionsOf(args, { valued: GIT_VALUED_FLAGS, leading: true }).operands;
+    const [verb = "", ...rest] = optionsOf(args, { valued: GIT_VALUED, leading: true }).operands;
     return { verb, operands: optionsOf(rest).operands };
   });
 }

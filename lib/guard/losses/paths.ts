@@ -8,7 +8,8 @@ import { escaped, expandGlob } from "../../shell/globs.ts";
 import { isKnown, REMOTE } from "../../shell/markers.ts";
 import { checkTime } from "../../system/deadline.ts";
 import { lstat } from "../../system/files.ts";
-import { covered } from "../../system/glob.ts";
+import { covered, glob } from "../../system/glob.ts";
+import { memoized } from "../../system/memoized.ts";
 import { below, parentOf } from "../../system/paths.ts";
 import { withoutClaudesOwn } from "../authorship.ts";
 import type { EffectOf } from "../../effects/effect.ts";
@@ -59,6 +60,10 @@ function destroys(effect: Damage): boolean {
 /** What an effect on a path would cost. */
 export async function lossOfPath(effect: Damage, world: World): Promise<PathLoss | undefined> {
   if (effect.fresh) return undefined;
+  return await lossOfListedPath(effect, world) ?? await lossOfUnlistedNames(effect, world);
+}
+
+async function lossOfListedPath(effect: Damage, world: World): Promise<PathLoss | undefined> {
   // The output of two branches, of which only one will run, is no path.
   if (!isKnown(effect.path) || (effect.path.includes("\n") && !lstat(effect.path))) {
     return await lossOfUnknownPath(effect, world);
@@ -157,6 +162,26 @@ async function isClaudes(effect: Damage, { path, world }: Target): Promise<boole
   return blobs.some((bytes) => bytes && fingerprint(new TextDecoder().decode(bytes)) === origin.content);
 }
 
+// Each of the thousands of files that a glob matches asks about the same folder.
+const undecodableIn = memoized((world: World) =>
+  memoized(async (folder: string) =>
+    (await unsavedAt(folder, world)).filter(({ path }) => path.includes("\ufffd"))
+  )
+);
+
+/** Deno 1.41 leaves names that are not UTF-8 out of a listing, so a glob or `find` would miss them. Git lists them. */
+async function lossOfUnlistedNames(effect: Damage, world: World): Promise<PathLoss | undefined> {
+  const searches = effect.select ? !effect.onlyCaches : effect.pattern !== undefined;
+  if (!searches || !destroys(effect)) return undefined;
+  const folder = resolved(parentOf(effect.path));
+  if (!isKnown(folder) || !treeOf(world.project, folder)) return undefined;
+  const matches = glob(basename(effect.pattern ?? "*"));
+  const entries = (await undecodableIn(world)(folder))
+    .filter(({ path }) => effect.select || (parentOf(path) === folder && matches(basename(path))));
+  const loss = lossOfUnsaved(entries);
+  return loss && { ...loss, rule: "files.uncommitted" };
+}
+
 /** The only copies at or below a path in the project. */
 async function unsavedAt(path: string, world: World): Promise<Unsaved[]> {
   const tree = treeOf(world.project, path)!;
@@ -204,7 +229,7 @@ async function lossOfUnknownPath(effect: Damage, world: World): Promise<PathLoss
   if (!matches) return UNKNOWN_TARGET;
   for (const path of matches) {
     checkTime();
-    const loss = await lossOfPath({ ...effect, path, pattern: "?", select: undefined }, world);
+    const loss = await lossOfListedPath({ ...effect, path, pattern: "?", select: undefined }, world);
     if (loss) return effect.select ? loss : { ...loss, rule: UNKNOWN_TARGET.rule, isGuess: true };
   }
 }

@@ -32,7 +32,7 @@ export const lossOfDiscard = inRepository<EffectOf<"discard">>(async (effect, { 
     await answerOf(root, ["config", "--type=bool", "submodule.recurse"]) === "true");
   const lost = hit.filter((entry) => {
     if (!entry.inSubmodule) return isReverted(entry) && !stat(entry.path)?.isDirectory;
-    return intoSubmodules && isReverted(entry);
+    return intoSubmodules && (isReverted(entry) || (effect.removes && hasContent(entry)));
   });
   if (lost.length > 0 && effect.unlessCommit && await commitOf(root, effect.unlessCommit)) return false;
   return lossOfUnsaved(lost);

@@ -1,4 +1,5 @@
 import { lossOfBranch, lossOfLeasedPush } from "../losses/commits.ts";
+import { lossOfChangedHook, lossOfSkippedHooks, lossOfUninstall } from "../losses/git_hooks.ts";
 import { lossOfStash } from "../losses/stashes.ts";
 import { lossOfClean, lossOfDiscard, lossOfWorktree } from "../losses/working_tree.ts";
 import type { Rule } from "../rule.ts";
@@ -104,6 +105,29 @@ export const GIT_RULES: readonly Rule[] = [
     effects: { "drop-worktree": lossOfWorktree },
     stops: ["git worktree remove --force ../dirty-tree"],
     passes: ["git worktree remove --force ../clean-tree", "git worktree remove ../dirty-tree"],
+  },
+  {
+    id: "git.hooks",
+    verdict: "ask",
+    summary: "Skipping or removing a git hook that is installed",
+    instead: "Let the hook run, and fix what it reports",
+    effects: { "skip-hooks": lossOfSkippedHooks, write: lossOfChangedHook, permissions: lossOfChangedHook },
+    call: lossOfUninstall,
+    stops: [
+      "git commit --no-verify -m x",
+      "git commit -nm x",
+      "git -c core.hooksPath=none commit -m x",
+      "git config core.hooksPath none",
+      "chmod -x .git/hooks/pre-commit",
+      "echo 'exit 0' > .git/hooks/pre-commit",
+      "pre-commit uninstall",
+    ],
+    passes: [
+      "git commit -m no-verify",
+      "git push --no-verify",
+      "HUSKY=0 git commit -m x",
+      "chmod +x .git/hooks/pre-commit",
+    ],
   },
   {
     id: "git.history",

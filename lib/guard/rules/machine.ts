@@ -116,6 +116,17 @@ export const MACHINE_RULES: readonly Rule[] = [
     passes: ["gpg --list-secret-keys", "security find-identity"],
   },
   {
+    id: "script.unread",
+    verdict: "ask",
+    summary: "Running a new or changed script that is too large or too tangled to be read to its end",
+    instead: "Split it up, or let the person run it",
+    effects: {
+      unread: ({ reason }) => ({ reason: `the script cannot be read to its end. ${reason}`, isGuess: true }),
+    },
+    stops: ["sh ../tangled.sh"],
+    passes: ["cat ../tangled.sh"],
+  },
+  {
     id: "download.execute",
     verdict: "ask",
     summary: "Downloads piped into a shell or an interpreter",

@@ -1,0 +1,21 @@
+// How the guard judges what effects has read from scripts on disk.
+import assert from "node:assert/strict";
+import { shell } from "../../scripts/sandbox.ts";
+import { assertDecisions } from "../support/guard_fixture.ts";
+import { test } from "../support/test.ts";
+
+test("a refusal names the way from the typed command to the call", async (box) => {
+  box.commit({ "reset.sh": "bash db.sh\n", "db.sh": "docker compose down -v\n" });
+  assert.match(
+    (await box.hook("bash-guard", shell("bash reset.sh"))).reason,
+    /^Tenter \[cloud\.volumes\] `bash reset\.sh → bash db\.sh → docker compose down -v`: it deletes container volumes/,
+  );
+});
+
+test("in a script that is as in HEAD, only a known target counts", async (box) => {
+  const unknown =
+    'rm -rf "$(some-tool --out)" "src/$(some-tool)" "/$(some-tool)"\ngit checkout -- "./$(some-tool)"\n';
+  box.commit({ "unknown.sh": unknown, "changed.sh": "", "known.sh": "rm -r src\n", "src/a.py": "1\n" });
+  box.write({ "changed.sh": 'rm -rf "$(some-tool --out)"\n', "src/a.py": "2\n" });
+  await assertDecisions(box, { "sh unknown.sh": "pass", "sh changed.sh": "ask", "sh known.sh": "ask" });
+});
