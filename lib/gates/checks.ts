@@ -4,10 +4,11 @@ import type { SuiteResult } from "../suites/result.ts";
 import { failureLines } from "../suites/words.ts";
 import { listed } from "../system/paths.ts";
 import { reasonOf, Unavailable } from "../system/unavailable.ts";
+import { languageOf } from "../tools/catalog/catalog.ts";
 import { type FileChange, type Portion, portionsOf } from "./changes.ts";
 import type { Comparison } from "./comparison.ts";
 import { checkFiles, type FileResult } from "./file_checks.ts";
-import { isSourceOrSettings, languageOf } from "./file_kinds.ts";
+import { isSourceOrSettings } from "./file_kinds.ts";
 import { type Gap, isFatal, type Problem } from "./problem.ts";
 import type { GateSettings } from "./settings.ts";
 import { checkTypes, type TypeResult } from "./type_checks.ts";
@@ -32,6 +33,8 @@ export interface Report {
   readonly suites: readonly SuiteResult[];
   /** Changed source files that no linter, formatter or type checker serves. */
   readonly unserved: readonly string[];
+  /** A linter or type checker was left out, because the repository is not trusted. */
+  readonly withheldTools: boolean;
   /** Set when type checkers or tests were not started, because of what had been found before. */
   readonly isCutShort: boolean;
 }
@@ -58,7 +61,8 @@ export async function runChecks(comparison: Comparison, options: CheckOptions): 
   const typeChecked = new Set(types.flatMap(({ paths }) => paths));
   const unserved = files.filter(({ isServed }) => !isServed).map(({ path }) => path)
     .filter((path) => languageOf(path) && settings.selects(path) && !typeChecked.has(path));
-  return { paths, sources, problems, gaps, types, suites, unserved, isCutShort };
+  const withheldTools = [...files, ...types].some(({ isWithheld }) => isWithheld);
+  return { paths, sources, problems, gaps, types, suites, unserved, withheldTools, isCutShort };
 }
 
 async function checkPortions(comparison: Comparison, { settings, onPortion }: CheckOptions) {

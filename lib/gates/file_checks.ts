@@ -19,13 +19,14 @@ export interface FileResult {
   readonly errors: readonly unknown[];
   /** Whether any linter or formatter serves the file. */
   readonly isServed: boolean;
+  /** The repository supplies a tool for it, and is not trusted. */
+  readonly isWithheld?: boolean;
 }
 
 /** The tools with which a gate checks a file. A ruff that the project neither names nor has is not missed. */
 export async function gateTools(path: string, { context, trusted, selects }: GateSettings): Promise<Toolset> {
   if (!selects(path)) return { linters: [] };
-  const scope = { ...context, trusted };
-  const tools = await toolsetOf(path, scope);
+  const tools = await toolsetOf(path, { ...context, trusted });
   return only(tools, ({ configured, program }) => configured || program !== undefined);
 }
 
@@ -52,9 +53,10 @@ export async function checkFiles(
     try {
       const tools = toolsets[index];
       if (tools.status === "rejected") throw tools.reason;
-      if (isEmpty(tools.value)) return { path, problems: [], errors: [], isServed: false };
+      const isWithheld = Boolean(tools.value.withheld?.length);
+      if (isEmpty(tools.value)) return { path, problems: [], errors: [], isServed: false, isWithheld };
       if ("error" in file) throw file.error;
-      return await lintFile(file, { tools: tools.value, settings });
+      return { ...await lintFile(file, { tools: tools.value, settings }), isWithheld };
     } catch (error) {
       return { path, problems: [], errors: [error], isServed: true };
     }

@@ -1,32 +1,44 @@
-export function languageOf(path: string): string | undefined {
-  return /\.(pyi?|[cm]?[jt]sx?|go|rs)$/.exec(path)?.[1];
-}
+// What linters' and type checkers' rows together say about a file.
+import { basename } from "@std/path/posix";
+import type { Change } from "../edits/change.ts";
+import { attempt } from "../system/unavailable.ts";
+import { isToolConfig, languageOf, PYPROJECT_TABLES, suppressionIn } from "../tools/catalog/catalog.ts";
+import { CHECKERS, matters } from "../tools/checkers/checkers.ts";
+import { valueAt } from "../tools/documents.ts";
 
-export function isLintConfig(path: string): boolean {
-  return /\/(\.?ruff\.toml|pyproject\.toml|\.?biome\.jsonc?|(eslint|prettier)\.config\.\w+|\.(eslint|prettier)(rc(\.\w+)?|ignore)|\.pre-commit-config\.yaml|\.flake8|\.?mypy\.ini)$/
-    .test(path);
-}
+const TABLES = [...PYPROJECT_TABLES, ...CHECKERS.flatMap(({ pyprojectTable }) => pyprojectTable ?? [])];
 
+const CHECKER_SUPPRESSION = new RegExp(
+  String.raw`(?:#|//|/\*|^\s*(?=#!?\[)) *((?:${
+    CHECKERS.flatMap(({ suppression }) => suppression?.source ?? []).join("|")
+  }).*)`,
+);
+
+/** Whether a file holds code, or settings of a linter, formatter, type checker or test runner. */
 export function isSourceOrSettings(path: string): boolean {
-  return languageOf(path) !== undefined || isLintConfig(path) || /\/(package|deno)\.json$/.test(path);
+  return languageOf(path) !== undefined || isToolConfig(path) ||
+    CHECKERS.some((checker) => matters(path, checker));
+}
+
+/** The comment on a line that silences a linter, a formatter or a type checker. */
+export function anySuppressionIn(line: string): string | undefined {
+  return suppressionIn(line) ?? CHECKER_SUPPRESSION.exec(line)?.[1].trim();
+}
+
+/** Whether a change touches the settings of a linter, formatter or type checker. */
+export async function changesLintSettings({ path, befores: [before = ""], after }: Change): Promise<boolean> {
+  const name = basename(path);
+  if (name !== "pyproject.toml") {
+    return isToolConfig(path) || CHECKERS.some(({ configFiles }) => configFiles?.test(name));
+  }
+  const { parse } = await import("smol-toml");
+  const settingsIn = (text: string) => {
+    const document = attempt(() => parse(text));
+    return JSON.stringify(TABLES.map((table) => valueAt(document, "tool", table)));
+  };
+  return settingsIn(before) !== settingsIn(after);
 }
 
 export function isProse(path: string): boolean {
   return /\.(md|rst)$/.test(path);
-}
-
-export function suppressionIn(line: string): string | undefined {
-  return /(#|\/\/|\/\*|<!--) *((noqa|(ruff|flake8): *(noqa|ignore|disable)|(type|pyright): *ignore|pylint: *disable|fmt: *(off|skip)|eslint-disable|biome-ignore|prettier-ignore|@ts-(ignore|nocheck|expect-error)).*)/i
-    .exec(line)?.[2].trim();
-}
-
-export function changesLintSettings(
-  { path, befores: [before = ""], after }: { path: string; befores: readonly string[]; after: string },
-): Promise<boolean> {
-  const settings = (text: string) =>
-    !path.endsWith("pyproject.toml")
-      ? text
-      : text.split(/^(?=\[)/m).filter((table) => /^\[+tool\.(ruff|black|mypy|pyright|pylint)/.test(table))
-        .map((table) => table.trim()).join();
-  return Promise.resolve(isLintConfig(path) && settings(before) !== settings(after));
 }

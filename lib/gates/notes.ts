@@ -34,7 +34,7 @@ export function consentNotices(report: Report, settings: GateSettings): Outcome[
   const { checks = [], test, root, context } = settings;
   const hasCommands = report.paths.length > 0 && (checks.length > 0 || Array.isArray(test));
   const isWaiting = report.suites.some(({ kind }) => kind === "not allowed");
-  if (!hasCommands && !isWaiting && report.unserved.length === 0) return [];
+  if (!hasCommands && !isWaiting && !report.withheldTools) return [];
   const text =
     `Tenter ran none of the tests, tools or commands that ${
       shown(root, context.cwd)

@@ -5,7 +5,7 @@ import { resultLine } from "../suites/words.ts";
 import { listed, shown } from "../system/paths.ts";
 import { capped, counted, oneLine } from "../system/text.ts";
 import type { Report } from "./checks.ts";
-import { changesLintSettings, suppressionIn } from "./file_kinds.ts";
+import { anySuppressionIn, changesLintSettings } from "./file_kinds.ts";
 import type { LineCounts } from "./line_counts.ts";
 import { without } from "./problem.ts";
 
@@ -37,7 +37,7 @@ export async function turnSummary(
 function addedSuppressions({ path, befores: [before = ""], after }: Change, root: string): string[] {
   const suppressionsIn = (text: string) =>
     text.split("\n").flatMap((source, index) => {
-      const comment = suppressionIn(source);
+      const comment = anySuppressionIn(source);
       return comment ? [{ source, comment, line: index + 1 }] : [];
     });
   const now = suppressionsIn(after);

@@ -7,6 +7,8 @@ export interface TypeResult {
   readonly gap?: Gap;
   readonly summary?: string;
   readonly sawOtherCode?: boolean;
+  /** It did not run, because the repository is not trusted. */
+  readonly isWithheld?: boolean;
 }
 
 export function checkTypes(..._: unknown[]): Promise<TypeResult[]> {
