@@ -82,6 +82,35 @@ editCases("shellcheck", {
   "where nothing names it, it does not run": { text: UNQUOTED },
 }, { path: "a.sh", folders: [shellFolder()] });
 
+const CASE = "case $1 in\na) b;;\nesac\n";
+
+editCases("shfmt", {
+  "its settings in .editorconfig show that it is used": {
+    files: { ".editorconfig": "[*.sh]\nindent_style = space\nindent_size = 2\nswitch_case_indent = true\n" },
+    text: CASE,
+    result: "case $1 in\n  a) b ;;\nesac\n",
+    commit: "",
+  },
+  "pre-commit's flags hold": {
+    files: { ".pre-commit-config.yaml": "repos:\n  - hooks: [{ id: shfmt, args: [-w, -i, 4, -ci] }]\n" },
+    text: CASE,
+    result: "case $1 in\n    a) b ;;\nesac\n",
+  },
+  "it leaves what .editorconfig ignores": {
+    files: { ".editorconfig": "[[shell]]\nindent_size = 2\n[a.sh]\nignore = true\n" },
+    text: CASE,
+  },
+  "a syntax error is reported": {
+    files: { Makefile: "fmt:\n\tshfmt -w .\n" },
+    text: "if\n",
+    error: /^a\.sh:1:1: syntax /,
+  },
+  "an .editorconfig for editors alone does not bring it in": {
+    files: { ".editorconfig": "[*]\nindent_size = 2\n" },
+    text: CASE,
+  },
+}, { path: "a.sh", folders: [shellFolder()] });
+
 editCases("data files", {
   "JSON that no longer parses is reported": {
     files: { "package.json": '{"name": "a"}' },

@@ -7,6 +7,28 @@ export const SHELL: Family = {
   languages: [{ name: "Shell", files: SOURCES }],
   tools: [
     {
+      name: "shfmt",
+      files: SOURCES,
+      shebang: SHEBANG,
+      sharedConfig: {
+        name: ".editorconfig",
+        text:
+          /^\s*(shell_variant|binary_next_line|switch_case_indent|space_redirects|function_next_line|\[\[(shell|bash)\]\])/m,
+      },
+      valued: "i indent ln language-dialect filename",
+      singleDash: true,
+      rewrites: { when: "w write" },
+      format: {
+        hookIds: "shfmt shfmt-src shfmt-docker",
+        settings: `i indent ln language-dialect p posix s simplify bn binary-next-line ci case-indent sr
+          space-redirects kp keep-padding fn func-next-line`,
+        args: ["--filename", "{file}", "--apply-ignore"],
+        adviceArgs: ["-w"],
+      },
+      syntaxError: /:(?<line>\d+):(?<column>\d+): (?<message>.+)/g,
+      silentWhenIgnored: true,
+    },
+    {
       name: "shellcheck",
       files: SOURCES,
       shebang: SHEBANG,
