@@ -10,6 +10,8 @@ export interface Contender {
   readonly prints?: RegExp;
   /** The contender that its time is compared with; by default, the first. */
   readonly against?: string;
+  /** What is prepared and run right after it, and timed with it. */
+  readonly next?: Omit<Contender, "name">;
 }
 
 const median = (values: readonly number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -18,17 +20,17 @@ async function timeOf(
   box: Sandbox,
   { contender, round }: { contender: Contender; round: number },
 ): Promise<number> {
-  const { name, argv, prepare, prints = /^$/ } = contender;
+  const { name, argv, prepare, prints = /^$/, next } = contender;
   const options = await prepare?.(round);
   const start = performance.now();
   const { stdout, stderr } = await box.run(argv, options);
   const time = performance.now() - start;
   if (!prints.test(stdout + stderr)) throw new Error(`${name} printed: ${stdout}${stderr}`);
-  return time;
+  return next ? time + await timeOf(box, { contender: { name, ...next }, round }) : time;
 }
 
 /** A process's own peak in MB, without its children's. Only Linux tells. */
-async function peakOf(box: Sandbox, { argv, prepare }: Contender): Promise<number> {
+async function peakOf(box: Sandbox, { argv, prepare, next }: Omit<Contender, "name">): Promise<number> {
   const child = box.spawn(argv, await prepare?.(0));
   const output = child.output();
   let peak = NaN;
@@ -39,7 +41,7 @@ async function peakOf(box: Sandbox, { argv, prepare }: Contender): Promise<numbe
     peak = Number(/VmHWM:\s*(\d+)/.exec(text)![1]) / 1024;
   }
   await output;
-  return peak;
+  return next ? Math.max(peak, await peakOf(box, next)) : peak;
 }
 
 /** Runs the contenders in turn, round after round, and prints a Markdown table of their medians. */
