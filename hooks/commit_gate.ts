@@ -1,3 +1,4 @@
+import { fingerprintOf } from "../lib/checkpoints/fingerprint.ts";
 import { hasUnusableSetting, loadConfigs } from "../lib/config/config.ts";
 import type { Context } from "../lib/core/hook.ts";
 import { everyTime, type Outcome, unchecked } from "../lib/core/outcome.ts";
@@ -27,7 +28,7 @@ export default async function commitGate(context: Context<"before-shell">): Prom
   return outcomes;
 }
 
-async function judge(commit: Commit, outer: GateContext): Promise<Outcome[]> {
+async function judge(commit: Commit, outer: Context): Promise<Outcome[]> {
   const { repository } = commit;
   if (!repository) return judgeWithoutRepository(commit, outer);
   const { root } = repository;
@@ -37,7 +38,8 @@ async function judge(commit: Commit, outer: GateContext): Promise<Outcome[]> {
   try {
     const { unseen, secrets } = await reviewPendingWrites(commit, settings);
     if (unseen) return [refusePending(unseen, { context, identity: JSON.stringify(commit.effects) })];
-    const report = await checkCommit(commit, { repository, settings });
+    const reuse = { state: context.state, stamp: () => fingerprintOf(context, root) };
+    const report = await checkCommit(commit, { repository, settings, reuse });
     return outcomesOf({ ...report, problems: [...secrets, ...report.problems] }, settings);
   } catch (error) {
     if (!demandsAnything(settings)) return [everyTime(unchecked("the commit", error))];

@@ -1,4 +1,6 @@
 // What the stop gate does when a turn ends: it sends problems back to Claude, or tells the person how things stand.
+import { fingerprintOf } from "../lib/checkpoints/fingerprint.ts";
+import { markChecked, type UncheckedWork, uncheckedWork } from "../lib/checkpoints/turn.ts";
 import { sectionOf } from "../lib/config/config.ts";
 import type { Context } from "../lib/core/hook.ts";
 import { type Outcome, unchecked } from "../lib/core/outcome.ts";
@@ -8,13 +10,14 @@ import { lineCountsOf } from "../lib/gates/line_counts.ts";
 import { consentNotices, gapOutcomes } from "../lib/gates/notes.ts";
 import { isFatal, type Problem, problemLines, rulesOf } from "../lib/gates/problem.ts";
 import { settingsOf } from "../lib/gates/settings.ts";
-import { reuseIn } from "../lib/gates/trees.ts";
-import { compareTurn, type UncheckedWork } from "../lib/gates/turn_comparison.ts";
+
+import { compareTurn } from "../lib/gates/turn_comparison.ts";
 import { turnSummary } from "../lib/gates/turn_summary.ts";
 import { stateKey } from "../lib/store/state.ts";
 import type { TestFailure } from "../lib/suites/result.ts";
 import { listed } from "../lib/system/paths.ts";
 import { capped } from "../lib/system/text.ts";
+import { Unavailable } from "../lib/system/unavailable.ts";
 
 type StopContext = Context<"stop" | "subagent-stop">;
 
@@ -33,8 +36,9 @@ const LEFT_FAILING = stateKey<string>("left failing")();
 const SUMMARY = stateKey<true>("turn summary");
 
 /** Checks a turn's work. The turn goes on if one of the outcomes is advice. */
-export async function endTurn(work: UncheckedWork, context: StopContext): Promise<Outcome[]> {
+export async function endTurn(context: StopContext): Promise<Outcome[]> {
   const { state, project } = context;
+  const work = await uncheckedWork(context);
   const { reports, lines, notes } = await checkTrees(work, context);
   const all = [...reports.values()];
   const problems = all.flatMap(({ problems }) => problems);
@@ -50,7 +54,8 @@ export async function endTurn(work: UncheckedWork, context: StopContext): Promis
     return [sendBack(problems, { work, context, reports: all })];
   }
 
-  state.put(LEFT_FAILING, identityOf(problems));
+  markChecked(context);
+  if (all.length > 0) state.put(LEFT_FAILING, identityOf(problems));
   // What a subagent did in the project's own tree is in the summary of the whole turn.
   const isSummarized = context.event.kind === "stop" || !reports.has(project.root);
   const summary = isSummarized
@@ -64,9 +69,9 @@ export async function endTurn(work: UncheckedWork, context: StopContext): Promis
   return isNews ? [{ kind: "notice", text }, ...notes] : notes;
 }
 
-async function checkTrees({ trees, turnId }: UncheckedWork, context: StopContext) {
+async function checkTrees({ trees, turnId, fault }: UncheckedWork, context: StopContext) {
   const reports = new Map<string, Report>();
-  const notes: Outcome[] = [];
+  const notes = fault ? [unchecked("all of this turn", new Unavailable(fault, "setup"))] : [];
   const lines = { added: 0, removed: 0 };
   function countLines({ changes }: Portion): Problem[] {
     for (const { added, removed } of changes.map(lineCountsOf)) {
@@ -81,7 +86,7 @@ async function checkTrees({ trees, turnId }: UncheckedWork, context: StopContext
     try {
       const report = await runChecks(await compareTurn(tree, context), {
         settings,
-        reuse: reuseIn(context, root),
+        reuse: { state: context.state, stamp: () => fingerprintOf(context, root) },
         sentBack: context.state.get(SENT_BACK(turnId, root)),
         onPortion: countLines,
         // Tests of code that does not parse or compile would only say so again.

@@ -45,11 +45,13 @@ export async function* portionsOf(comparison: Comparison): AsyncGenerator<Portio
   }
 }
 
-function isTooLarge({ size }: ChangedFile): boolean {
+/** Whether a file is never read. */
+export function isTooLarge({ size }: ChangedFile): boolean {
   return size > MAX_FILE_MB << 20;
 }
 
-function divided(files: readonly ChangedFile[]): ChangedFile[][] {
+/** Files in portions that can be held in memory. */
+export function divided(files: readonly ChangedFile[]): ChangedFile[][] {
   const portions: ChangedFile[][] = [];
   let room = 0;
   for (const file of files) {

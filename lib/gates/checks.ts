@@ -102,7 +102,7 @@ async function runSuites(
     return await checkTests({
       ...{ root, paths, seconds, consent, reuse, sentBack, onRun, ...commands },
       checks: trusted ? settings.checks : [],
-      earlier: baseline ? (await comparison.earlierTrees().catch(() => []))[0] : undefined,
+      earlier: baseline ? comparison.earlierTrees[0] : undefined,
     });
   } catch (error) {
     const origin = settings.checks?.length || Array.isArray(settings.test) ? "config test" : "detected";

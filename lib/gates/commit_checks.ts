@@ -5,6 +5,7 @@ import { incomingOf, operationOf, type Repository, repositoryOf } from "../git/r
 import { isSecret } from "../secrets/files.ts";
 import { digest } from "../store/state.ts";
 import type { SuiteResult } from "../suites/result.ts";
+import type { Reuse } from "../suites/reuse.ts";
 import { listed } from "../system/paths.ts";
 import { reasonOf, Unavailable } from "../system/unavailable.ts";
 import { languageOf } from "../tools/catalog/catalog.ts";
@@ -19,7 +20,6 @@ import { compareWithCommits } from "./git_comparison.ts";
 import { type Gap, isFatal, type Problem } from "./problem.ts";
 import { type CommittedSecret, secretsIn } from "./secrets.ts";
 import type { GateSettings } from "./settings.ts";
-import { reuseIn } from "./trees.ts";
 
 export interface CommitReport extends Report {
   /** What may or may not be a credential. */
@@ -62,7 +62,7 @@ export async function reviewPendingWrites(
 /** Checks what a command will commit. */
 export async function checkCommit(
   commit: Commit,
-  { repository, settings }: { repository: Repository; settings: GateSettings },
+  { repository, settings, reuse }: { repository: Repository; settings: GateSettings; reuse: Reuse },
 ): Promise<CommitReport> {
   const { root } = repository;
   const { context } = settings;
@@ -76,7 +76,7 @@ export async function checkCommit(
   });
   if (commit.last.continues) return await checkResolution(comparison, settings);
   const leftOut = [...comparison.leftOut, ...pendingRemovals(commit, root)];
-  return await checkAsCommit({ ...comparison, leftOut }, { settings, reuse: reuseIn(context, root) });
+  return await checkAsCommit({ ...comparison, leftOut }, { settings, reuse });
 }
 
 /** A commit in the middle of a rebase or the like need not pass tests, and most of it is not Claude's work. */

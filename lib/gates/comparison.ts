@@ -36,7 +36,7 @@ export interface Comparison {
   /** The contents of some of `files`, in the same order. */
   read(files: readonly ChangedFile[]): Promise<FileContents[]>;
   /** The earlier tree, and then those that a merge brings in. None before the first commit. */
-  earlierTrees(): Promise<EarlierTree[]>;
+  readonly earlierTrees: readonly EarlierTree[];
   /** The later tree, for a checker that cannot run in the working tree. */
-  laterTree(): Promise<EarlierTree>;
+  readonly laterTree: EarlierTree;
 }

@@ -95,15 +95,13 @@ export async function compareWithCommits(
     ) => path),
   );
   const dirty = [...entries.map(({ path }) => absolute(root, path)), ...candidates.map(({ path }) => path)];
-  const comparison: Comparison = {
+  return {
     root,
     files,
     read,
     isMerging: operationOf(repository) !== undefined || entries.some(({ kind }) => kind === "unmerged"),
     leftOut: [...new Set(dirty)].filter((path) => !asOnDisk.has(path)),
-    earlierTrees: () => Promise.all(commits.map((commit) => treeOfCommit(commit, { root, context }))),
-    laterTree: async () =>
-      treeWithChanges(head ? await treeOfCommit(head, { root, context }) : undefined, comparison),
+    earlierTrees: commits.map((commit) => treeOfCommit(commit, { root, context })),
+    laterTree: treeWithChanges(treeOfCommit(head, { root, context }), { root, files, read }),
   };
-  return comparison;
 }

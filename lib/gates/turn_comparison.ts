@@ -1,53 +1,64 @@
-import { statusOf } from "../git/git.ts";
-import { repositoryOf } from "../git/repository.ts";
+// Compares the start of a turn with the working tree, from what checkpoints recorded.
+import type { UncheckedFile, UncheckedTree } from "../checkpoints/turn.ts";
+import { bytesOf } from "../checkpoints/version.ts";
+import { git } from "../git/git.ts";
+import { operationOf, repositoryOf } from "../git/repository.ts";
+import { below } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
-import type { Comparison, GateContext } from "./comparison.ts";
-import { compareWithCommits } from "./git_comparison.ts";
-import type { TurnChanges } from "./turn.ts";
+import type { ChangedFile, Comparison, FileContents, GateContext } from "./comparison.ts";
+import { treeOfSnapshot, treeOnDisk } from "./trees.ts";
 
-type Tree = TurnChanges["trees"][number] & { files: { path: string; author: string }[] };
+/** The turn's changes to one working tree. Links, and what git ignores, are left out. */
+export async function compareTurn(tree: UncheckedTree, context: GateContext): Promise<Comparison> {
+  const { root, isRepository, earlier } = tree;
+  const regular = tree.files.filter(({ path, after, befores }) =>
+    (after ?? befores[0]).type === "file" && !`/${below(root, path)}`.includes("/.git/")
+  );
+  const ignored = isRepository ? await ignoredAmong(regular, root) : new Set();
+  const byPath = new Map(regular.filter(({ path }) => !ignored.has(path)).map((file) => [file.path, file]));
 
-export interface UncheckedWork {
-  readonly turnId: string;
-  readonly trees: readonly Tree[];
+  async function read(wanted: readonly ChangedFile[]): Promise<FileContents[]> {
+    const files = wanted.map(({ path }) => byPath.get(path)!);
+    const versions = files.flatMap(({ befores, personsEdits }) => [
+      ...befores,
+      ...personsEdits.flatMap(({ before, after }) => [before, after]),
+    ]);
+    const contents = await bytesOf(versions);
+    const bytes = new Map(versions.map((version, index) => [version, contents[index]]));
+    return files.map(({ path, befores, after, personsEdits }) => ({
+      befores: befores.map((version) => bytes.get(version)),
+      after: after ? attempt(() => Deno.readFileSync(path)) : undefined,
+      personsEdits: personsEdits.map((edit) => ({
+        before: bytes.get(edit.before),
+        after: bytes.get(edit.after),
+      })),
+    }));
+  }
+
+  return {
+    root,
+    files: [...byPath.values()].map(({ path, befores, after }) => ({
+      path,
+      added: befores.length === 0,
+      deleted: after === null,
+      size: Math.max(after?.size ?? 0, ...befores.map(({ size }) => size)),
+    })).sort((a, b) => (a.path < b.path ? -1 : 1)),
+    isMerging: isRepository && operationOf(repositoryOf(root)!) !== undefined,
+    leftOut: [],
+    read,
+    earlierTrees: [treeOfSnapshot(earlier)],
+    laterTree: treeOnDisk(root, context),
+  };
 }
 
-export async function compareTurn(
-  { root, commits, candidates }: Tree,
-  context: GateContext,
-): Promise<Comparison> {
-  const repository = repositoryOf(root) ?? { root, gitDir: root, commonDir: root };
-  const status = repositoryOf(root)
-    ? await statusOf(root)
-    : { entries: [], ahead: 0, behind: 0, unreadable: [] };
-  const stored = await compareWithCommits(repositoryOf(root) ? candidates : [], {
-    repository,
-    status,
-    commits,
-    context,
-  });
-  const noted = new Map(
-    candidates.filter(({ before }) => before !== undefined).map((file) => [file.path, file]),
+/** A file that a call named is recorded even inside build output, and then nothing says what git makes of it. */
+async function ignoredAmong(files: readonly UncheckedFile[], root: string): Promise<Set<string>> {
+  const stateOf = ({ after, befores }: UncheckedFile) => (after ?? befores[0]).state;
+  const known = files.filter((file) => stateOf(file) === "ignored").map(({ path }) => path);
+  const input = files.filter((file) => stateOf(file) === undefined).map(({ path }) => `${path}\0`).join("");
+  if (!input) return new Set(known);
+  const result = await git(root, ["check-ignore", "-z", "--stdin"], { input, tolerate: 1 }).catch(() =>
+    undefined
   );
-  const files = [
-    ...stored.files.filter(({ path }) => !noted.has(path)),
-    ...[...noted.values()].map(({ path, before, deleted = false }) => ({
-      path,
-      deleted,
-      added: before === null,
-      size: 0,
-    })),
-  ];
-  async function read(wanted: Comparison["files"]) {
-    const others = await stored.read(wanted.filter(({ path }) => !noted.has(path)));
-    return wanted.map(({ path }) => {
-      const before = noted.get(path)?.before;
-      if (before === undefined) return others.shift()!;
-      return {
-        befores: before === null ? [] : [new TextEncoder().encode(before)],
-        after: attempt(() => Deno.readFileSync(path)),
-      };
-    });
-  }
-  return { ...stored, files, read, leftOut: [] };
+  return new Set([...known, ...result?.stdout.split("\0") ?? []]);
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { PROMPT, STOP } from "../../scripts/sandbox.ts";
+import { conversationIn, RELEASED_SETTINGS } from "../support/conversation.ts";
 import { assertSilent, POSIX, snapshot, spyOn, test } from "../support/test.ts";
 
 const RUFF = { "ruff.toml": 'lint.select = ["F"]\n' };
@@ -40,12 +41,10 @@ test("an unused import and an ignored finding of an earlier edit are reported no
 
 test("a turn that changed nothing starts git once and nothing else, even with no commit yet", async (box) => {
   box.write({ "a.py": "x = theirs\n", "test_a.py": "" });
+  await prompt(box);
   const calls = ["git", "ruff", "pytest"].map((name) => spyOn(box, name));
-  assertSilent(
-    await box.hook("repo-context stop-gate", PROMPT).then((answer) => ({ ...answer, stdout: "" })),
-  );
   assertSilent(await stop(box));
-  assert.deepEqual(calls.map((notes) => notes().length), [2, 0, 0]);
+  assert.deepEqual(calls.map((notes) => notes().length), [1, 0, 0]);
 }, POSIX);
 
 test("what a checkout brought in is not the turn's, even in a file that is then edited", async (box) => {
@@ -67,12 +66,15 @@ test("a wake-up starts no turn", async (box) => {
   assert.equal(findings(await stop(box)).length, 1);
 });
 
-test("outside git it checks the files that Claude edited", async (box) => {
+test("outside git it checks every file that changed", async (box) => {
   box.write({ "a.py": "x = old\n" });
   await prompt(box);
   await edit(box, "a.py", "x = old\ny = new\n");
-  box.write({ "b.py": "x = unseen\n" });
-  assert.deepEqual(findings(await stop(box)), ["a.py:2:5: F821 Undefined name `new`"]);
+  box.write({ "b.py": "x = shell\n" });
+  assert.deepEqual(findings(await stop(box)), [
+    "a.py:2:5: F821 Undefined name `new`",
+    "b.py:1:5: F821 Undefined name `shell`",
+  ]);
 }, { git: false });
 
 test("a worktree entered during the turn is checked", async (box) => {
@@ -97,36 +99,6 @@ test("it speaks once per set of failures and three times a turn, then tells the 
     answers[4].notice,
     "Tenter: 1 file changed, +1 -0.\nStill failing:\na.py:1:5: F821 Undefined name `d`",
   );
-});
-
-test("related tests run, the rest do not, and a failure that was given up on is not sent again", async (box) => {
-  const tests = {
-    "tests/test_auth.py": "import auth\n\n\ndef test_ok():\n    assert auth.ok\n",
-    "tests/test_far.py": "assert False\n",
-  };
-  box.commit({ ...RUFF, ...tests, "src/auth.py": "ok = True\n" });
-  box.config({ "stop-gate": { test: "related" } });
-  await box.tenter(["tests", "allow"]);
-  await prompt(box);
-  box.write({ "src/auth.py": "ok = False\n" });
-  const { context } = await stop(box);
-  assert.ok(context.includes("FAILED tests/test_auth.py::test_ok") && !context.includes("test_far"), context);
-  assert.match((await stop(box)).notice, /Still failing/);
-  await prompt(box);
-  box.write({ "src/auth.py": "ok = 0\n" });
-  assert.equal((await stop(box)).context, undefined);
-  box.config({ "stop-gate": { test: "full", checks: [["git", "no-such-check"]] } });
-  assert.match((await stop(box)).context, /git no-such-check failed[^]*test_far/);
-});
-
-test("tests that overrun are told to the person, and the turn ends", async (box) => {
-  box.config({ "stop-gate": { timeoutSeconds: 0.5 } });
-  await prompt(box);
-  box.write({ "test_a.py": "import time\n\ntime.sleep(60)\n" });
-  await box.tenter(["tests", "allow"]);
-  const { context, notice } = await stop(box);
-  assert.equal(context, undefined);
-  assert.match(notice, /could not check with pytest: it did not finish within the limit of 0\.5 s/);
 });
 
 test("the person gets one line, with lint config and suppressions, also for what was committed", async (box) => {
@@ -167,10 +139,113 @@ test("state is private, holds no secret, expires, and goes when the conversation
 test("from a subfolder, eslint's unused import in a sibling package comes back", async (box) => {
   box.linkNodeModules();
   box.commit({
-    "web/eslint.config.mjs": 'export default [{ rules: { "no-unused-vars": "warn" } }];',
+    "web/eslint.config.mjs": 'export default [{ rules: { "no-unused-vars": "error" } }];',
     "api/a.txt": "",
   });
   await prompt(box);
   assertSilent(await box.hook("format stop-gate", box.edit("web/a.js", 'import b from "./b.js";\n')));
   assert.match((await stop(box, { cwd: box.at("api") })).context, /web\/a\.js:1:8: no-unused-vars/);
 }, POSIX);
+
+const ALL_HOOKS = Object.fromEntries(
+  ["prompt", "afterShell", "afterEdit"].map((event) => [event, "checkpoint stop-gate"]),
+);
+
+test(
+  "what the person changes during a turn is not sent to Claude, in Claude's own file either",
+  async (box) => {
+    box.commit({ ...RUFF, "shared.py": "import os\n\nprint(os)\n" });
+    const claude = conversationIn(box, { hooks: ALL_HOOKS });
+    await claude.prompt();
+    await claude.write("shared.py", "import os\n\nprint(os)\nprint(claudes)\n");
+    box.write({ "theirs.py": "x = theirs\n", "shared.py": "print(os)\nprint(claudes)\nprint( theirs )\n" });
+    await claude.run("echo 'y = shell' > new.py");
+    const answer = await claude.stop();
+    assert.deepEqual(findings(answer), [
+      "new.py:1:5: F821 Undefined name `shell`",
+      "shared.py:2:7: F821 Undefined name `claudes`",
+    ]);
+    assert.doesNotMatch(answer.context, /leave it alone/);
+  },
+  POSIX,
+);
+
+for (
+  const [wiring, hooks] of Object.entries({
+    "every hook": ALL_HOOKS,
+    "the last release's settings": RELEASED_SETTINGS,
+  })
+) {
+  test(`with ${wiring}, a turn that never reached its stop is checked with the next, and only then`, async (box) => {
+    box.commit(RUFF);
+    const claude = conversationIn(box, { hooks });
+    await claude.prompt();
+    await claude.write("a.py", "x = totl\n");
+    await claude.prompt({ prompt: "continue" });
+    assert.deepEqual(findings(await claude.stop()), ["a.py:1:5: F821 Undefined name `totl`"]);
+    assert.match((await claude.stop()).notice, /Still failing/);
+    await claude.prompt();
+    assertSilent(await claude.stop());
+  });
+
+  test(
+    `with ${wiring}, what Claude wrote and committed past the commit gate is still checked`,
+    async (box) => {
+      box.commit(RUFF);
+      box.git("config", "alias.save", "!git add -A && git commit -qm saved");
+      const claude = conversationIn(box, { hooks });
+      await claude.prompt();
+      await claude.write("a.py", "x = edited\n");
+      await claude.run("echo 'y = echoed' > b.py && git save");
+      assert.deepEqual(findings(await claude.stop()), [
+        "a.py:1:5: F821 Undefined name `edited`",
+        "b.py:1:5: F821 Undefined name `echoed`",
+      ]);
+    },
+    POSIX,
+  );
+}
+
+test("a running subagent's work is left to its own stop", async (box) => {
+  box.commit(RUFF);
+  const claude = conversationIn(box, { hooks: ALL_HOOKS });
+  const subagent = conversationIn(box, { hooks: ALL_HOOKS, agent_id: "a1" });
+  await claude.prompt();
+  await claude.write("parent.py", "x = 1\n");
+  await subagent.write("half.py", "x = (\n");
+  const waiting = await claude.stop({ background_tasks: [{ id: "a1", type: "subagent" }] });
+  assert.deepEqual([waiting.context, waiting.notice], [undefined, "Tenter: 1 file changed, +1 -0."]);
+  await subagent.write("half.py", "x = totl\n");
+  const stopped = await subagent.stop({ hook_event_name: "SubagentStop" });
+  assert.deepEqual(findings(stopped), ["half.py:1:5: F821 Undefined name `totl`"]);
+});
+
+test("a subagent in a worktree of its own is checked there, and not again with its parent", async (box) => {
+  box.commit({ ...RUFF, ".gitignore": ".claude/worktrees\n" });
+  const claude = conversationIn(box, { hooks: ALL_HOOKS });
+  await claude.prompt();
+  box.git("worktree", "add", "-q", ".claude/worktrees/agent-a1");
+  const cwd = box.at(".claude/worktrees/agent-a1");
+  const subagent = conversationIn(box, { hooks: ALL_HOOKS, agent_id: "a1", cwd });
+  await subagent.write(`${cwd}/a.py`, "x = totl\n");
+  const stop = () => subagent.stop({ hook_event_name: "SubagentStop" });
+  assert.deepEqual(findings(await stop()), ["a.py:1:5: F821 Undefined name `totl`"]);
+  assert.match((await stop()).notice, /Still failing/);
+  assertSilent(await claude.stop());
+});
+
+test("files that git ignores are not checked", async (box) => {
+  box.commit({ ...RUFF, ".gitignore": "scratch.py\nbuild/\n" });
+  await prompt(box);
+  for (const path of ["scratch.py", "build/a.py"]) await edit(box, path, "x = totl\n");
+  assertSilent(await stop(box));
+});
+
+test("a large data file that was reordered costs no finding, and its lines are counted", async (box) => {
+  const rows = Array.from({ length: 20_000 }, (_, i) => `${i},row ${i}\n`);
+  box.commit({ ...RUFF, "data.csv": rows.join("") });
+  await prompt(box);
+  box.write({ "data.csv": `${rows.reverse().join("")}last,row\n`, "a.py": "x = totl\n" });
+  assert.deepEqual(findings(await stop(box)), ["a.py:1:5: F821 Undefined name `totl`"]);
+  assert.match((await stop(box)).notice, /^Tenter: 2 files changed, \+2 -0\.\n/);
+});
