@@ -1,8 +1,10 @@
 // The one pipeline behind every edit hook: fix, write once, review. Each hook then reports for its own tools,
 // so that every reported line is true of the file as it finally stands.
+import { noteRewrite, recordEvent } from "../lib/checkpoints/record.ts";
 import { isBroken } from "../lib/config/config.ts";
 import { type Outcome, unchecked } from "../lib/core/outcome.ts";
 import { readSource, textFrom } from "../lib/edits/change.ts";
+import { earlierTextsOf } from "../lib/edits/earlier_texts.ts";
 import { review } from "../lib/edits/review.ts";
 import { fixFile, type SavedChange } from "../lib/edits/write_back.ts";
 import { git } from "../lib/git/git.ts";
@@ -22,10 +24,11 @@ function ownerOf({ row }: ResolvedTool, hooks: readonly EditHook[]): EditHook | 
 }
 
 /** An edit with what is needed to work on it. */
-interface Job {
+interface EditJob {
   readonly edit: SelectedEdit;
   readonly tools: Toolset;
-  readonly file: SavedChange | { readonly error: unknown };
+  /** The file's earlier text, if it had one and that is known. */
+  readonly before?: string;
 }
 
 /** Fixes the edited files, and returns what each hook has to say about them. */
@@ -33,12 +36,12 @@ export async function fixAndReport(
   edits: readonly SelectedEdit[],
   context: EditContext,
 ): Promise<Map<EditHook, Outcome[]>> {
-  const jobs: Job[] = [];
-  for (const edit of edits) {
-    const tools = await toolsetOf(edit.path, context);
-    if (!toolsIn(tools).some((tool) => ownerOf(tool, edit.hooks))) continue;
-    jobs.push({ edit, tools, file: await readEdit(edit, context).catch((error) => ({ error })) });
-  }
+  const all = await Promise.all(
+    edits.map(async (edit) => ({ edit, tools: await toolsetOf(edit.path, context) })),
+  );
+  const served = all.filter(({ edit, tools }) => toolsIn(tools).some((tool) => ownerOf(tool, edit.hooks)));
+  const befores = await earlierTextsOf(served.map(({ edit }) => edit), context.project);
+  const jobs: EditJob[] = served.map((job, index) => ({ ...job, before: befores[index] }));
   // Git is asked only when there is something to write or to say.
   const ignoredIn = memoized((root: string) => ignoredAmong(root, jobs.map(({ edit }) => edit.path)));
   const isIgnored = async (path: string) => (await ignoredIn(treeOf(context.project, path)!)).has(path);
@@ -55,34 +58,33 @@ export async function fixAndReport(
   return outcomes;
 }
 
-async function readEdit(
-  { path, created, earlierText }: SelectedEdit,
-  { project }: EditContext,
-): Promise<SavedChange> {
+function readEdit({ edit: { path, created }, before }: EditJob): SavedChange {
   const saved = readSource(path);
-  const before = created ? undefined : await earlierText(treeOf(project, path)!);
   const befores = before === undefined ? [] : [attempt(() => textFrom(before, path)) ?? ""];
   return { change: { path, befores, after: textFrom(saved, path) }, saved, created };
 }
 
 async function reportsOn(
-  { edit, tools, file }: Job,
+  job: EditJob,
   { context, isIgnored }: { context: EditContext; isIgnored: (path: string) => Promise<boolean> },
 ): Promise<HookReport[]> {
+  const { edit, tools, before } = job;
   const { path, created } = edit;
   const toolsOf = (hooks: readonly EditHook[]) =>
     only(tools, (tool) => hooks.includes(ownerOf(tool, edit.hooks)!));
   const owners = edit.hooks.filter((hook) => !isEmpty(toolsOf([hook])));
   const notChecked = (error: unknown) => unchecked(shown(path, context.cwd), error);
   // Settings that cannot be read, the project's or Tenter's, may have kept this file from being rewritten.
-  const isInDoubt = toolsIn(tools).some(({ fault }) => fault);
+  // And without its earlier text, old lines cannot be told from new ones.
+  const isInDoubt = toolsIn(tools).some(({ fault }) => fault) || (!created && before === undefined);
   const writers = owners.filter((hook) =>
     hook !== "ruff-check" && !isInDoubt && !isBroken(context.configs, hook)
   );
   try {
-    if ("error" in file) throw file.error;
-    const mayWrite = async () => !await isIgnored(path);
-    const { change, written } = await fixFile(file, { tools: toolsOf(writers), mayWrite });
+    // The checkpoint must have read what Claude wrote before that is replaced.
+    const mayWrite = async () => !(await Promise.all([isIgnored(path), recordEvent(context)]))[0];
+    const { change, written } = await fixFile(readEdit(job), { tools: toolsOf(writers), mayWrite });
+    if (written) await noteRewrite(context, path);
     return await Promise.all(owners.map(async (hook) => {
       const own = toolsOf([hook]);
       const found = await review(change, { ...own, drift: hook === "ruff-check" ? "lines" : "whole" });

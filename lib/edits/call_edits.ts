@@ -1,30 +1,42 @@
-// The files that a call has just edited, each with its earlier text.
+// The files that a call has just edited, whether through an edit tool or the shell.
+import { recordEvent } from "../checkpoints/record.ts";
+import type { Version } from "../checkpoints/version.ts";
+import type { FinishedEdit } from "../core/event.ts";
 import type { Context } from "../core/hook.ts";
-import { blobsOf } from "../git/git.ts";
 import { realPath } from "../system/files.ts";
-import { below } from "../system/paths.ts";
 
 export interface Edit {
   /** A real path. */
   readonly path: string;
   readonly created: boolean;
-  /** What the file held before, given the root of its working tree; undefined if that is not known. */
-  readonly earlierText: (root: string) => Promise<string | undefined>;
+  /** What the file held before, where the agent says. */
+  readonly original?: string;
+  /** The same, as the checkpoint has it. */
+  readonly recorded?: Version;
+  /** The path that it had before this edit renamed it. */
+  readonly movedFrom?: string;
 }
 
-/** The edits of a finished call. */
-export function editsOf({ event }: Context<"after-edit" | "after-shell">): Promise<Edit[]> {
-  if (event.kind !== "after-edit") return Promise.resolve([]);
-  return Promise.resolve(
-    event.edits.filter(({ deleted }) => !deleted).map(({ created, original, ...edit }) => {
-      const path = realPath(edit.path);
-      return { path, created, earlierText: async (root) => original ?? await gitCopy(path, root) };
-    }),
-  );
+/** The edits of a finished call. Of a command, only content that comes from its own text counts. */
+export async function editsOf(context: Context<"after-edit" | "after-shell">): Promise<Edit[]> {
+  const { event } = context;
+  if (event.kind === "after-edit") {
+    return await Promise.all(
+      event.edits.filter(({ deleted }) => !deleted).map((edit) => toolEdit(edit, context)),
+    );
+  }
+  const { step } = await recordEvent(context);
+  // A command in the background may not have finished writing.
+  if (!step || step.background || event.backgroundTaskId) return [];
+  return step.changes.filter(({ written, after }) => written && after?.type === "file")
+    .map(({ path, before }) => ({ path, created: before === null, recorded: before ?? undefined }));
 }
 
-async function gitCopy(path: string, root: string): Promise<string | undefined> {
-  const names = ["", "HEAD"].map((commit) => `${commit}:./${below(root, path)}`);
-  const bytes = (await blobsOf(root, names).catch(() => [])).find(Boolean);
-  return bytes && new TextDecoder().decode(bytes);
+async function toolEdit({ created, original, ...edit }: FinishedEdit, context: Context): Promise<Edit> {
+  const path = realPath(edit.path);
+  if (created || original !== undefined) return { path, created, original };
+  const movedFrom = edit.movedFrom && realPath(edit.movedFrom);
+  const { step } = await recordEvent(context);
+  const before = step?.changes.find((change) => change.path === (movedFrom ?? path))?.before;
+  return { path, created: before === null, recorded: before ?? undefined, movedFrom };
 }

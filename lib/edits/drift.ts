@@ -13,6 +13,9 @@ export type Drift = "whole" | "lines";
 /** A range widens to its statement, and in an oddly indented file to its whole block. */
 const MAX_UNTOUCHED_LINES = 3;
 
+/** Above this, formatting a text that may not be needed costs more than starting the tool again. */
+const MAX_QUICK_CHARACTERS = 30_000;
+
 /** The formatting that a change is answerable for. */
 export interface DriftPatches {
   /** They format all of the file. */
@@ -43,7 +46,7 @@ export async function driftOf(
 
 /** Whether the new text is formatted. Slow tools get the earlier texts in the same run. */
 export async function isTidy({ path, befores, after }: Change, tool: ResolvedTool): Promise<boolean> {
-  const texts = tool.row.slowToStart ? [after, ...befores] : [after];
+  const texts = tool.row.slowToStart && after.length < MAX_QUICK_CHARACTERS ? [after, ...befores] : [after];
   const [answer] = await Promise.all(texts.map((text) => isFormatted(tool, { path, text })));
   return answer;
 }
