@@ -1,5 +1,6 @@
 import { BINARY, PROMPT, type Sandbox } from "../sandbox.ts";
 import { condaProgram } from "../tools.ts";
+import { goFolder, rustFolder } from "../tools/edits.ts";
 import { must, succeeds } from "../workspace.ts";
 import { compare, type Contender } from "./measure.ts";
 import { EMPTY, inNewTurn, onCurrentDeno, pythonModule, realScript, staged } from "./stage.ts";
@@ -12,8 +13,10 @@ function appends(
   box: Sandbox,
   { path, base, line }: { path: string; base: string; line: (round: number) => string },
 ): Contender["prepare"] {
-  return (round) => {
+  return async (round) => {
     box.write({ [path]: base });
+    const tool_input = { file_path: box.at(path), content: base + line(round) };
+    await box.hook("checkpoint", { hook_event_name: "PreToolUse", tool_name: "Write", tool_input });
     return { input: box.event(box.edit(path, base + line(round))) };
   };
 }
@@ -123,6 +126,65 @@ export async function typescript(): Promise<void> {
             ? []
             : [{ name: "the same in a file with old findings", argv, prepare: edit(clean, flawed) }],
           { name: "post-edit handler, something to format", argv, prepare: edit(untidy) },
+        ],
+      });
+    });
+  }
+}
+
+interface NativeCase {
+  readonly name: string;
+  readonly folder?: string;
+  readonly manifest: Record<string, string>;
+  readonly path: string;
+  readonly base: string;
+  readonly clean: (round: number) => string;
+  readonly untidy: (round: number) => string;
+}
+
+/** An edit in Go and in Rust, whose formatters are native programs. */
+export async function nativeFormatters(): Promise<void> {
+  const functions = (line: (index: number) => string) =>
+    Array.from({ length: 125 }, (_, index) => line(index)).join("");
+  const tools: readonly NativeCase[] = [
+    {
+      name: "gofmt",
+      folder: goFolder(),
+      manifest: { "go.mod": "module app\n" },
+      path: "app.go",
+      base: `package app\n${
+        functions((index) => `\nfunc f${index}(a int) int {\n\treturn a + ${index}\n}\n`)
+      }`,
+      clean: (round: number) => `\nconst limit = ${round}\n`,
+      untidy: (round: number) => `\nconst limit=${round}\n`,
+    },
+    {
+      name: "rustfmt",
+      folder: rustFolder(),
+      manifest: { "Cargo.toml": '[package]\nname = "app"\nedition = "2021"\n' },
+      path: "src/lib.rs",
+      base: `use std::fmt;\n${
+        functions((index) => `\nfn f${index}(a: u32) -> u32 {\n    a + ${index}\n}\n`)
+      }`,
+      clean: (round: number) => `\nconst LIMIT: u32 = ${round};\n`,
+      untidy: (round: number) => `\nconst LIMIT:u32=${round};\n`,
+    },
+  ];
+  for (const { name, folder, manifest, path, base, clean, untidy } of tools.filter(({ folder }) => folder)) {
+    await staged(async ({ box, handler }) => {
+      box.env.PATH += `:${folder}`;
+      box.commit({ ...manifest, [path]: base });
+      await box.hook("stop-gate", PROMPT);
+      const argv = handler("PostToolUse", "format");
+      const edit = (line: typeof clean) => appends(box, { path, base, line });
+      await compare(`An edit with ${name}, 500 lines`, {
+        box,
+        rounds: 40,
+        contenders: [
+          EMPTY,
+          { name: "post-edit handler, a clean edit", argv, prepare: edit(clean) },
+          { name: "post-edit handler, something to format", argv, prepare: edit(untidy) },
+          { name: "format alone, a clean edit", argv: [BINARY, "format"], prepare: edit(clean) },
         ],
       });
     });

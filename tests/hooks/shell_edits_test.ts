@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { hunksOf, patched, patchesOf } from "../../lib/edits/diff.ts";
-import { conversationIn } from "../support/conversation.ts";
+import { undo } from "../support/conversation.ts";
 import { assertSilent, POSIX, test } from "../support/test.ts";
 
 const AFTER = "checkpoint ruff-fix-report format";
@@ -72,12 +72,12 @@ test("nothing is rewritten while the command runs in the background", async (box
   assert.equal(box.read("a.py"), "x=1\n");
 }, POSIX);
 
-test("files that Tenter has rewritten are still Claude's own to delete", async (box) => {
-  box.commit();
-  const conversation = conversationIn(box, { hooks: { afterShell: AFTER } });
-  await conversation.prompt();
-  await conversation.run("echo x=1 > a.py; echo y=2 > b.py");
-  assert.equal(await conversation.verdict("rm a.py b.py"), "pass");
+test("the rewrite is part of the command's step, and is undone with it", async (box) => {
+  box.commit({ "a.py": "x = 0\n" });
+  await shellEdit(box, "echo x=1 > a.py; echo y=2 > b.py");
+  const { code, lines } = await undo(box, "last");
+  assert.doesNotMatch(lines.join("\n"), /again|since/);
+  assert.deepEqual([code, box.read("a.py"), box.exists("b.py")], [0, "x = 0\n", false]);
 }, POSIX);
 
 test("where the event has no earlier text, the checkpoint's is used and not git's", async (box) => {

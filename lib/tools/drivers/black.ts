@@ -10,15 +10,19 @@ import { flagArgs, flagValues, programOf, secondsFor } from "./invocation.ts";
 /** What black leaves out unless `exclude` is set. */
 const DEFAULT_EXCLUDE = String
   .raw`/(\.direnv|\.eggs|\.nox|\.tox|\.venv|__pypackages__|_build|buck-out|build|dist|venv)/`;
+/** Black is the one formatter that needs seconds for a large file. This allows for a busy machine. */
+const CHARACTERS_PER_SECOND = 10_000;
 const DOES_NOT_PARSE = 123;
 
 export const black: Driver = {
   async format(sources, tool) {
     const settings = flagArgs(tool.flags.filter(({ name }) => !name.endsWith("exclude")));
     const command = [programOf(tool), "--quiet", ...settings, "--force-exclude", await exclusions(tool)];
+    const characters = sources.reduce((sum, { text }) => sum + text.length, 0);
+    const seconds = secondsFor(sources.length + characters / CHARACTERS_PER_SECOND);
     const work = async ({ cwd, paths }: Files): Promise<Formatted[]> => {
       const env = { BLACK_CACHE_DIR: `${parentOf(cwd)}/.black` };
-      const result = await run([...command, ...paths], { cwd, env, seconds: secondsFor(paths.length) });
+      const result = await run([...command, ...paths], { cwd, env, seconds });
       if (result.code !== 0 && result.code !== DOES_NOT_PARSE) throw failure(result);
       const errors = result.stderr.split(/^error: /m).map((error) => portable(error));
       return paths.map((path) => {
