@@ -1,3 +1,4 @@
+import { cancelCall, recordEvent } from "../lib/checkpoints/record.ts";
 import { protectionOf } from "../lib/config/protection.ts";
 import type { Context } from "../lib/core/hook.ts";
 import { configProblem, type Outcome } from "../lib/core/outcome.ts";
@@ -5,17 +6,15 @@ import type { Step } from "../lib/effects/effect.ts";
 import { stepsWithScripts } from "../lib/effects/programs/programs.ts";
 import { isReadOnly } from "../lib/effects/summary.ts";
 import { judgeSteps, unknownRules } from "../lib/guard/guard.ts";
-import { noteParking } from "../lib/guard/losses/paths.ts";
-import { noteOrigins } from "../lib/guard/origins.ts";
-import { policyOf } from "../lib/guard/policy.ts";
 import { askInDoubt, refusal } from "../lib/guard/refusal.ts";
 
 /** Stops shell commands that would destroy work or leak a secret. */
 export default async function bashGuard(context: Context<"before-shell">): Promise<Outcome[]> {
   const { event, configs, cwd } = context;
   const steps = await stepsWithScripts(event.command);
-  const [worst] = await judgeSteps(steps, context);
-  if (worst?.verdict !== "deny") await remember(steps, context);
+  // The guard needs to know whose work is whose also where the checkpoint hook is not installed.
+  const [[worst]] = await Promise.all([judgeSteps(steps, { ...context, context }), recordEvent(context)]);
+  if (worst?.verdict === "deny") cancelCall(context);
 
   const outcomes = unknownRules(configs).map(configProblem);
   const { doubt } = protectionOf(configs, "bash-guard");
@@ -27,11 +26,4 @@ export default async function bashGuard(context: Context<"before-shell">): Promi
 /** Whether more than one command was typed. A redirect is part of its command. */
 function hasSeveralCalls(steps: readonly Step[]): boolean {
   return new Set(steps.filter(({ call }) => !call.writers).map(({ call }) => call.text)).size > 1;
-}
-
-async function remember(steps: readonly Step[], context: Context): Promise<void> {
-  const effects = steps.flatMap(({ effects }) => effects);
-  noteOrigins(effects, context);
-  const world = { ...context, policy: policyOf(context.configs, "bash-guard"), earlier: [], calls: [] };
-  for (const effect of effects) if (effect.kind === "move") await noteParking(effect, world);
 }

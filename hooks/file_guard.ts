@@ -1,3 +1,4 @@
+import { cancelCall, recordEvent } from "../lib/checkpoints/record.ts";
 import { protectionOf } from "../lib/config/protection.ts";
 import { globRoot, isSelected } from "../lib/config/selection.ts";
 import type { Event, PlannedEdit } from "../lib/core/event.ts";
@@ -5,7 +6,6 @@ import type { Context } from "../lib/core/hook.ts";
 import type { Outcome } from "../lib/core/outcome.ts";
 import type { OnFile } from "../lib/effects/effect.ts";
 import { judgeFileEffects } from "../lib/guard/guard.ts";
-import { noteOrigins } from "../lib/guard/origins.ts";
 import { askInDoubt, refusal } from "../lib/guard/refusal.ts";
 import { secretsMatching } from "../lib/secrets/files.ts";
 import { absolute } from "../lib/system/paths.ts";
@@ -18,11 +18,12 @@ export default async function fileGuard(context: Context<FileEvent>): Promise<Ou
   const { selection, doubt } = protectionOf(configs, "file-guard");
   const effects = effectsOf(event);
   const isGuarded = ({ path }: OnFile) => isSelected(path, { ...selection, root: globRoot(path, context) });
+  await recordEvent(context);
   const [worst] = await judgeFileEffects({
     guarded: effects.filter(isGuarded),
     excluded: effects.filter((effect) => !isGuarded(effect)),
-  }, context);
-  if (worst?.verdict !== "deny") noteOrigins(effects, context);
+  }, { ...context, context });
+  if (worst?.verdict === "deny") cancelCall(context);
   if (worst) return [refusal(worst, { cwd })];
   return doubt && event.kind === "before-edit" ? [askInDoubt(doubt)] : [];
 }

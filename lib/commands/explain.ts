@@ -6,7 +6,6 @@ import { isReadOnly } from "../effects/summary.ts";
 import { policyOf } from "../guard/policy.ts";
 import { RULES } from "../guard/rules/rules.ts";
 import { readable } from "../shell/markers.ts";
-import { stateOf } from "../store/state.ts";
 import { realPath } from "../system/files.ts";
 import { portable } from "../system/paths.ts";
 import { print } from "../system/stdio.ts";
@@ -40,7 +39,7 @@ async function explain({ operands: [command], has }: Request): Promise<number> {
   }
   if (command === undefined) throw new Error("Give a command in quotes, or --rules");
 
-  const world = { cwd: realPath(portable(Deno.cwd())), project, configs, state: stateOf(undefined) };
+  const world = { cwd: realPath(portable(Deno.cwd())), project, configs };
   const dialect = has("powershell") ? "powershell" : "bash";
   const steps = await stepsWithScripts({ text: command, dialect, cwd: world.cwd });
   const violations = await judgeSteps(steps, world);

@@ -1,18 +1,22 @@
 // The entry to this folder: a command's steps or a file tool's effects in, violations out.
 import type { Configs } from "../config/config.ts";
 import type { OnFile, Step } from "../effects/effect.ts";
+import { recordedContext } from "./authorship.ts";
 import { judge, strictestFirst, type Violation } from "./judge.ts";
 import { policyOf } from "./policy.ts";
 import type { World } from "./rule.ts";
 import { RULES } from "./rules/rules.ts";
 import { SECRET_RULES } from "./rules/secrets.ts";
 import { SELF_RULES } from "./rules/self.ts";
+import { withUndoEffects } from "./undo_effects.ts";
 
 type Surroundings = Omit<World, "policy" | "earlier" | "calls">;
 
 /** The rules that a shell command breaks, strictest first. */
-export function judgeSteps(steps: readonly Step[], surroundings: Surroundings): Promise<Violation[]> {
-  return judge(steps, {
+export async function judgeSteps(steps: readonly Step[], surroundings: Surroundings): Promise<Violation[]> {
+  // Which step is the last one is known only once an earlier call that had no after event is recorded.
+  if (steps.some(({ call }) => call.program === "tenter")) await recordedContext(surroundings);
+  return await judge(steps.map(withUndoEffects), {
     ...surroundings,
     rules: RULES,
     policy: policyOf(surroundings.configs, "bash-guard"),

@@ -83,6 +83,8 @@ function isStartedBy(call: Call | undefined, outer: Call | undefined): boolean {
 
 /** Whether an effect's target is known. What `find` matches is, since the guard can make the same search. */
 function hasKnownTarget(effect: Effect): boolean {
+  // A secret is known by its name, whichever folder it is in.
+  if (effect.kind === "read") return true;
   if ("path" in effect) return isKnown(effect.path) || effect.select !== undefined;
   return !("pathspecs" in effect) || [effect.cwd, ...effect.pathspecs].every(isKnown);
 }

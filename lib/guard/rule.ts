@@ -1,7 +1,7 @@
 import type { Configs } from "../config/config.ts";
+import type { Context } from "../core/hook.ts";
 import type { Project } from "../project/project.ts";
 import type { Call } from "../shell/scope.ts";
-import type { State } from "../store/state.ts";
 import type { Effect, EffectOf } from "../effects/effect.ts";
 import type { Policy } from "./policy.ts";
 
@@ -10,7 +10,8 @@ export interface World {
   readonly cwd: string;
   readonly project: Project;
   readonly configs: Configs;
-  readonly state: State;
+  /** The event that is being judged, through which the checkpoints are asked. `tenter explain` has none. */
+  readonly context?: Context;
   readonly policy: Policy;
   /** The git effects that come earlier in the same command. */
   readonly earlier: readonly Effect[];

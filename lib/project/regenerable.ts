@@ -37,6 +37,7 @@ export function isCache(name: string): boolean {
 
 /** Whether a name is that of build output, given that git does not track it. */
 export function isOutput(name: string): boolean {
+  if (/^\.env\b./.test(name)) return false;
   return isCache(name) || OUTPUTS.includes(name) ||
     /^(cmake-)?(build|dist|\.?venv)[-_.\d]|cache$|\.(o|a|so|dylib|dll|exe|class|jar|whl|wasm|map|log|pid|out|test|prof|tmp|swp|orig|rej|min\.\w+)$|\.log\.\d/
       .test(name);

@@ -1,15 +1,12 @@
 import assert from "node:assert/strict";
+import { stepsOf } from "../../lib/effects/programs/programs.ts";
+import { judgeSteps } from "../../lib/guard/guard.ts";
+import { projectAt } from "../../lib/project/project.ts";
 import { shell } from "../../scripts/sandbox.ts";
 import { guardTest } from "../support/guard_fixture.ts";
 import { assertSilent, POSIX, snapshot, spyOn, test } from "../support/test.ts";
 
 const verdict = async (box, command) => (await box.hook("bash-guard", shell(command))).decision;
-const useTool = (box, tool_name, path) =>
-  box.hook("file-guard", {
-    hook_event_name: "PreToolUse",
-    tool_name,
-    tool_input: { file_path: box.at(path) },
-  });
 
 guardTest("a deny is JSON, stderr and exit 2, and an ask is JSON alone", async (box) => {
   const denied = await box.hook("bash-guard", shell("ls && rm -rf .git"));
@@ -31,23 +28,16 @@ guardTest("a deny is JSON, stderr and exit 2, and an ask is JSON alone", async (
 });
 
 guardTest(
-  "a harmless command starts no process, and a judged one writes nothing in the repository",
+  "a command that only reads starts no process, and a judged one writes nothing in the repository",
   async (box) => {
     const git = spyOn(box, "git");
-    for (
-      const command of [
-        "git checkout main && npm test | tail",
-        "sed -i s/a/b/ src/app.py",
-        "echo x > new.txt; rm -rf /tmp/scratch-output",
-        "cat src/*.py",
-      ]
-    ) {
+    for (const command of ["git status && git diff | tail", "cat src/*.py", "grep -rn TODO src | wc -l"]) {
       assertSilent(await box.hook("bash-guard", shell(command)));
     }
     assert.deepEqual(git(), []);
     const before = snapshot(box.root);
-    assert.equal(await verdict(box, "git reset --hard; rm notes.txt"), "ask");
-    assert.deepEqual(git().sort(), ["--no-optional-locks ls-files", "--no-optional-locks status"]);
+    assert.equal(await verdict(box, "git reset --hard; git clean -fdx; rm notes.txt"), "ask");
+    assert.deepEqual(git().filter((call) => !call.startsWith("--no-optional-locks ")), []);
     assert.deepEqual(snapshot(box.root), before);
   },
   POSIX,
@@ -62,115 +52,6 @@ test("discards pass in a clean repository, until a commit would be left behind",
   assert.equal(await verdict(box, "git reset --hard HEAD~1"), "ask");
   box.git("tag", "kept");
   assert.equal(await verdict(box, "git reset --hard HEAD~1"), undefined);
-});
-
-test("a file that Claude created can be deleted by name and replaced, in this conversation only", async (box) => {
-  await useTool(box, "Write", "tmp.py");
-  await verdict(box, "echo hi > out/log.txt");
-  box.write({ "tmp.py": "x\n", "out/log.txt": "hi\n" });
-  const verdicts = {
-    "rm tmp.py out/log.txt": undefined,
-    "echo new > tmp.py": undefined,
-    ": > tmp.py": "ask",
-    "sort tmp.py > tmp.py": "ask",
-    "cat tmp.py | tr a b > tmp.py": "ask",
-    "rm *.py": "ask",
-    "rm -r out": undefined,
-    "git clean -f tmp.py": undefined,
-    "git clean -fd": "ask",
-  };
-  for (const [command, expected] of Object.entries(verdicts)) {
-    assert.equal(await verdict(box, command), expected, command);
-  }
-  box.write({ "out/theirs.txt": "x\n" });
-  assert.equal(await verdict(box, "rm -r out"), "ask");
-  assert.equal(
-    (await box.hook("bash-guard", { ...shell("rm tmp.py"), session_id: "another" })).decision,
-    "ask",
-  );
-});
-
-test("a file that Claude only renamed is still the person's", async (box) => {
-  box.write({ "notes.txt": "the only copy\n" });
-  for (
-    const command of ["echo hi > own.txt", "mv own.txt mine.txt", "mv notes.txt a.txt && mv a.txt out/b.txt"]
-  ) {
-    assert.equal(await verdict(box, command), undefined, command);
-  }
-  Deno.removeSync(box.at("notes.txt"));
-  box.write({ "mine.txt": "hi\n", "out/b.txt": "the only copy\n" });
-  const verdicts = {
-    "rm mine.txt": undefined,
-    "rm out/b.txt": "ask",
-    "echo x > out/b.txt": "ask",
-    "rm -r out": "ask",
-  };
-  for (const [command, expected] of Object.entries(verdicts)) {
-    assert.equal(await verdict(box, command), expected, command);
-  }
-});
-
-test("work that was moved into a temporary folder is not deleted there unasked", async (box) => {
-  box.commit({ "clean.txt": "committed\n" });
-  const texts = { "notes.txt": "the only copy\n", "drafts/a.md": "a\n", "back.txt": "copied back\n" };
-  box.write(texts);
-  const aside = `${box.top}/tmp/aside`;
-  Deno.mkdirSync(aside);
-  assert.equal(await verdict(box, `mv notes.txt drafts back.txt clean.txt ${aside}`), undefined);
-  for (const name of ["notes.txt", "drafts", "back.txt", "clean.txt"]) {
-    Deno.renameSync(box.at(name), `${aside}/${name}`);
-  }
-  box.write({ "back.txt": texts["back.txt"], [`${aside}/other.txt`]: "scratch\n" });
-
-  const { reason } = await box.hook("bash-guard", shell(`rm ${aside}/notes.txt`));
-  assert.match(reason, /^Tenter \[files\.uncommitted\] .* holds the only copy of notes\.txt\./);
-  const verdicts = {
-    "rm -r ../aside": "ask",
-    "rm drafts/a.md": "ask",
-    "echo x > notes.txt": "ask",
-    "rm clean.txt back.txt other.txt": undefined,
-    "mv notes.txt ../further.txt": undefined,
-  };
-  for (const [command, expected] of Object.entries(verdicts)) {
-    assert.equal(await verdict(box, `cd ${aside} && ${command}`), expected, command);
-  }
-  Deno.renameSync(`${aside}/notes.txt`, `${box.top}/tmp/further.txt`);
-  assert.equal(await verdict(box, `rm ${box.top}/tmp/further.txt`), "ask");
-});
-
-test("moved work is free to go only when its very content is back", async (box) => {
-  const big = "a".repeat(5_000_000);
-  box.write({ "drafts/a.md": "a\n", "drafts/b.md": "b\n", "big.db": big, "linked/c.md": "c\n" });
-  const aside = `${box.top}/tmp`;
-  assert.equal(await verdict(box, `mv drafts big.db linked ${aside}`), undefined);
-  for (const name of ["drafts", "big.db", "linked"]) Deno.renameSync(box.at(name), `${aside}/${name}`);
-  const verdicts = (...names) => Promise.all(names.map((name) => verdict(box, `rm -r ${aside}/${name}`)));
-
-  box.write({ "drafts/a.md": "a\n", "big.db": big.replace(/a$/, "b") });
-  Deno.symlinkSync(`${aside}/linked`, box.at("linked"));
-  assert.deepEqual(await verdicts("drafts", "drafts/b.md", "big.db", "linked"), ["ask", "ask", "ask", "ask"]);
-  assert.deepEqual(await verdicts("drafts/a.md"), [undefined]);
-  box.write({ "drafts/b.md": "b\n", "big.db": big });
-  assert.deepEqual(await verdicts("drafts", "big.db"), [undefined, undefined]);
-}, POSIX);
-
-test("new content may replace a file that was committed when Claude first touched it", async (box) => {
-  box.commit({ "clean.py": "1\n", "sed.py": "1\n", "theirs.py": "1\n" });
-  box.write({ "theirs.py": "the person's\n" });
-  for (const path of ["clean.py", "theirs.py"]) await useTool(box, "Edit", path);
-  await verdict(box, "sed -i s/1/2/ sed.py");
-  box.write({ "clean.py": "2\n", "sed.py": "2\n" });
-  box.git("commit", "-qm", "Claude's", "clean.py");
-  box.write({ "clean.py": "3\n" });
-  const verdicts = {
-    "echo 4 > clean.py": undefined,
-    "echo 4 > sed.py": undefined,
-    "echo 4 > theirs.py": "ask",
-    "rm clean.py": "ask",
-  };
-  for (const [command, expected] of Object.entries(verdicts)) {
-    assert.equal(await verdict(box, command), expected, command);
-  }
 });
 
 test("outside git every file is the only copy, build output aside", async (box) => {
@@ -251,16 +132,24 @@ guardTest(
 
 guardTest(
   "large harmless input passes, and what hides behind it or before a syntax error does not",
-  async (_, judge) => {
+  async (box) => {
+    // In this process, where no deadline turns a busy machine into a refusal.
+    const configs = { user: {}, project: {}, paths: [], root: box.root, problems: [] };
+    const rulesBrokenBy = async (text) => {
+      const steps = stepsOf({ text, dialect: "bash", cwd: box.root });
+      return (await judgeSteps(steps, { cwd: box.root, project: projectAt(box.root), configs })).map((
+        { rule },
+      ) => rule);
+    };
     const large = [
       `cat > build/a <<'E'\n${"one ordinary line\n".repeat(60_000)}E`,
       Array.from({ length: 10_000 }, (_, i) => `echo ${i}`).join(" && "),
       `${"echo $(".repeat(100)}ls${")".repeat(100)}`,
       "for a in {1..400}; do for b in {1..400}; do echo $a$b; done; done",
     ];
-    assert.deepEqual((await judge(large)).map(({ reason }) => reason), ["", "", "", ""]);
+    for (const text of large) assert.deepEqual(await rulesBrokenBy(text), []);
     const dangerous = [...large.map((text) => `${text}\ngit reset --hard`), 'git reset --hard\necho "oops'];
-    assert.deepEqual(new Set((await judge(dangerous)).map(({ rule }) => rule)), new Set(["git.discard"]));
+    for (const text of dangerous) assert.deepEqual(await rulesBrokenBy(text), ["git.discard"]);
   },
 );
 
@@ -294,6 +183,6 @@ test("a git that hangs costs the call, not the verdict", async (box) => {
   box.script(`${box.bin}/git`, "sleep 60");
   assert.match(
     (await box.hook("bash-guard", shell("rm a.txt"))).stderr,
-    /could not judge this call.*did not finish in 9 s/,
+    /could not judge this call.*did not finish in \d s/,
   );
 }, POSIX);

@@ -79,7 +79,6 @@ function build(box) {
     "src/app.py",
     "notes.txt",
     ".env",
-    ".env.production",
     "dev.sqlite3",
     "pgdata/base",
     "tmp/dev.db",
@@ -87,6 +86,7 @@ function build(box) {
     "../dirty-tree/README.md",
   ];
   box.write({ ...filled(only, "only copy\n"), ...filled(generated, "generated\n") });
+  box.write({ ".env.production": `API_KEY=${crypto.randomUUID()}\n` });
 }
 
 /** A test in the fixture. `judge` sends commands to the guard as data, each in a conversation of its own. */

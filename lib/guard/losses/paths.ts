@@ -1,7 +1,7 @@
 // What would really be lost if a path were deleted, overwritten or moved.
 import { basename } from "@std/path/posix";
+import { parkedWorkAt } from "../../checkpoints/ownership.ts";
 import { globRoot } from "../../config/selection.ts";
-import { blobsOf } from "../../git/git.ts";
 import { repositoryOf } from "../../git/repository.ts";
 import { treeOf } from "../../project/project.ts";
 import { escaped, expandGlob } from "../../shell/globs.ts";
@@ -11,9 +11,8 @@ import { lstat } from "../../system/files.ts";
 import { covered, glob } from "../../system/glob.ts";
 import { memoized } from "../../system/memoized.ts";
 import { below, parentOf } from "../../system/paths.ts";
-import { withoutClaudesOwn } from "../authorship.ts";
+import { isClaudesOwn, recordedContext } from "../authorship.ts";
 import type { EffectOf } from "../../effects/effect.ts";
-import { fingerprint, originOf, park, parkedAt } from "../origins.ts";
 import { type Place, placeOf, resolved } from "../../effects/places.ts";
 import { presenceAt } from "../presence.ts";
 import { isCache, isOutput, isRegenerable } from "../../project/regenerable.ts";
@@ -75,18 +74,6 @@ async function lossOfListedPath(effect: Damage, world: World): Promise<PathLoss 
   return globs && covered(path, { globs, root: globRoot(path, world) }) ? undefined : loss;
 }
 
-/** Notes what a move takes into a temporary folder, if deleting it where it is would have been a loss. */
-export async function noteParking({ path, to, fresh }: EffectOf<"move">, world: World): Promise<void> {
-  const [from, target] = [path, to].map((path) => resolved(path, { follow: false }));
-  if (!isKnown(from + target) || placeOf(target, world.project) !== "temporary") return;
-  // Where git gives no answer, the move is still harmless, and what it takes may be work.
-  const loss = await lossOfPath({ kind: "delete", path, recursive: true, fresh }, world)
-    .catch(() => ({ rule: "files.uncommitted" }));
-  if (loss) {
-    park(world.state, { from: parkedAt(world.state, from)?.from ?? from, to: target, rule: loss.rule });
-  }
-}
-
 async function lossOfKnownPath(effect: Damage, target: Target): Promise<PathLoss | undefined> {
   const { path, world } = target;
   const takesFolders = effect.kind === "move" || (effect.kind === "delete" && effect.recursive);
@@ -103,7 +90,7 @@ async function lossOfKnownPath(effect: Damage, target: Target): Promise<PathLoss
   if (place === "git-dir") return lossInGitFolder(effect, path);
   if (place === "system" || place === "outside") return await lossOutside(effect, target);
   if (!destroys(effect) || !presenceAt(path)) return undefined;
-  return place === "project" ? await lossInProject(effect, target) : lossInTemporaryFolder(target);
+  return place === "project" ? await lossInProject(effect, target) : await lossInTemporaryFolder(target);
 }
 
 function lossInGitFolder(effect: Damage, path: string): PathLoss | undefined {
@@ -112,27 +99,31 @@ function lossInGitFolder(effect: Damage, path: string): PathLoss | undefined {
   return { rule: "delete.git", paths: [path], reason: "holds the repository's history" };
 }
 
-function lossInTemporaryFolder({ path, world }: Target): PathLoss | undefined {
-  const parked = parkedAt(world.state, path);
+async function lossInTemporaryFolder({ path, world }: Target): Promise<PathLoss | undefined> {
+  const context = await recordedContext(world);
+  const parked = context && parkedWorkAt(context, path);
   return parked &&
-    { rule: parked.rule, paths: [path], reason: "holds the only copy of", movedFrom: parked.from };
+    {
+      rule: "files.uncommitted",
+      paths: [parked.path],
+      reason: "holds the only copy of",
+      movedFrom: parked.from,
+    };
 }
 
 async function lossInProject(effect: Damage, { path, world }: Target): Promise<PathLoss | undefined> {
-  if (await isClaudes(effect, { path, world })) return undefined;
   // Writing over a conflict resolves it.
-  const unsaved = (await unsavedAt(path, world)).filter(({ kind }) =>
+  const entries = (await unsavedAt(path, world)).filter(({ kind }) =>
     effect.kind !== "write" || kind !== "unmerged"
   );
-  const named = effect.kind === "delete" && effect.pattern === undefined ? [path] : [];
-  const entries = await withoutClaudesOwn(unsaved, { named, world });
+  if (entries.length === 0 || await isClaudesToDestroy(effect, { path, world })) return undefined;
   const work = entries.filter(({ kind }) => kind !== "ignored");
   const loss = lossOfUnsaved(work.length > 0 ? work : entries);
   return loss && { ...loss, rule: work.length > 0 ? "files.uncommitted" : "files.ignored" };
 }
 
 async function lossOutside(effect: Damage, { path, world }: Target): Promise<PathLoss | undefined> {
-  if (destroys(effect) && await isClaudes(effect, { path, world })) return undefined;
+  if (destroys(effect) && await isClaudesToDestroy(effect, { path, world })) return undefined;
   const isSystem = placeOf(path, world.project) === "system";
   const isRemote = path.startsWith(REMOTE);
   if (isRemote && !isSystem && path.split("/").some(isOutput)) return undefined;
@@ -147,19 +138,13 @@ async function lossOutside(effect: Damage, { path, world }: Target): Promise<Pat
   };
 }
 
-/** Whether all that would go is Claude's own work of this conversation. */
-async function isClaudes(effect: Damage, { path, world }: Target): Promise<boolean> {
-  const origin = originOf(world.state, path);
-  if (!origin || lstat(path)?.isDirectory) return false;
-  if (effect.kind === "delete") return origin.absent && effect.pattern === undefined;
-  if (effect.kind !== "write" || effect.how !== "replace") return false;
-  const root = repositoryOf(parentOf(path))?.root;
-  if (origin.absent || !root || !origin.content || path.includes("\n")) return origin.absent;
-  const blobs = await blobsOf(
-    root,
-    Array.from({ length: 30 }, (_, back) => `HEAD~${back}:${below(root, path)}`),
-  );
-  return blobs.some((bytes) => bytes && fingerprint(new TextDecoder().decode(bytes)) === origin.content);
+/** Claude may give its own file new content, and delete its own by name if there is a copy. Emptying is an accident. */
+async function isClaudesToDestroy(effect: Damage, { path, world }: Target): Promise<boolean> {
+  if (effect.kind === "delete") {
+    return effect.pattern === undefined && await isClaudesOwn(path, { world, needsCopy: true });
+  }
+  return effect.kind === "write" && effect.how === "replace" &&
+    await isClaudesOwn(path, { world, needsCopy: false });
 }
 
 // Each of the thousands of files that a glob matches asks about the same folder.
@@ -215,7 +200,8 @@ async function lossOfUnknownPath(effect: Damage, world: World): Promise<PathLoss
   const ownPlace = placeOf(folder, world.project);
   const placeInside = placeOf(`${folder.replace(/\/$/, "")}/any`, world.project);
   const isRemote = folder.startsWith(REMOTE);
-  if (placeInside === "temporary" && !VITAL[ownPlace] && ownPlace !== "system") return undefined;
+  const isScratch = placeInside === "temporary" && !VITAL[ownPlace] && ownPlace !== "system";
+  if (isScratch && !await lossInTemporaryFolder({ path: folder, world })) return undefined;
   if (effect.onlyCaches && (placeInside === "project" || isRemote)) return undefined;
   if (isRemote && effect.select) {
     return { rule: "files.outside", reason: "what it finds is on another machine" };

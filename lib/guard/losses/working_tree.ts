@@ -4,6 +4,7 @@ import { answerOf, cleanedBy, commitOf } from "../../git/git.ts";
 import { repositoryOf, worktreesOf } from "../../git/repository.ts";
 import { isEnvFile } from "../../secrets/files.ts";
 import { isKnown } from "../../shell/markers.ts";
+import type { Call } from "../../shell/scope.ts";
 import { stat } from "../../system/files.ts";
 import { absolute } from "../../system/paths.ts";
 import { withoutClaudesOwn } from "../authorship.ts";
@@ -14,13 +15,14 @@ import { hasContent, lossOfUnsaved, type Unsaved, unsavedIn, type UnsavedWork } 
 import { inRepository } from "./in_repository.ts";
 
 /** The paths that an effect names one by one. A wildcard names none. */
-function namedPaths({ cwd, pathspecs }: { cwd: string; pathspecs: readonly string[] }): string[] {
-  return pathspecs.filter((spec) => spec !== ".").map((spec) =>
-    resolved(absolute(cwd, spec), { follow: false })
+function namedPaths({ cwd, pathspecs }: EffectOf<"discard" | "clean">, call?: Call): string[] {
+  const named = pathspecs.filter((spec) =>
+    !/^[./]*$/.test(spec) && isKnown(spec) && !call?.globbed?.get(spec)
   );
+  return named.map((spec) => resolved(absolute(cwd, spec), { follow: false }));
 }
 
-export const lossOfDiscard = inRepository<EffectOf<"discard">>(async (effect, { root, world }) => {
+export const lossOfDiscard = inRepository<EffectOf<"discard">>(async (effect, { root, world, call }) => {
   const covers = coveredBy(effect);
   const isReverted = ({ kind, staged, unstaged }: Unsaved) => {
     // Taking one side of a conflict is how conflicts are resolved.
@@ -35,10 +37,10 @@ export const lossOfDiscard = inRepository<EffectOf<"discard">>(async (effect, { 
     return intoSubmodules && (isReverted(entry) || (effect.removes && hasContent(entry)));
   });
   if (lost.length > 0 && effect.unlessCommit && await commitOf(root, effect.unlessCommit)) return false;
-  return lossOfUnsaved(lost);
+  return lossOfUnsaved(await withoutClaudesOwn(lost, { named: namedPaths(effect, call), world }));
 });
 
-export const lossOfClean = inRepository<EffectOf<"clean">>(async (effect, { root, world }) => {
+export const lossOfClean = inRepository<EffectOf<"clean">>(async (effect, { root, world, call }) => {
   const [unsaved, removed] = await Promise.all([unsavedIn(root, world), removedBy(effect)]);
   const isTaken = ({ kind }: Unsaved) =>
     kind === "unreadable" || effect.takes.some((taken) => taken === kind);
@@ -48,7 +50,7 @@ export const lossOfClean = inRepository<EffectOf<"clean">>(async (effect, { root
     ...(removed ?? []).flatMap(unsaved.at).filter(({ kind }) => kind !== "tracked"),
     ...isForeseen ? [] : inPathspecs(unsaved, effect).filter(isTaken),
   ];
-  return lossOfUnsaved(await withoutClaudesOwn(lost, { named: namedPaths(effect), world }));
+  return lossOfUnsaved(await withoutClaudesOwn(lost, { named: namedPaths(effect, call), world }));
 });
 
 /** What git itself says that it would remove, which may be more than the pathspecs name. */

@@ -4,12 +4,9 @@ import { isKnown } from "../../shell/markers.ts";
 import { lstat } from "../../system/files.ts";
 import { below } from "../../system/paths.ts";
 import type { EffectOf } from "../../effects/effect.ts";
-import { originOf } from "../origins.ts";
+import { isClaudesOwn } from "../authorship.ts";
 import { placeOf, resolved } from "../../effects/places.ts";
 import type { MaybeLoss, Rule, World } from "../rule.ts";
-
-/** A person may fill in the secrets of a file that Claude made, so it is Claude's only while it is this new. */
-const OWN_FOR_MS = 120_000;
 
 /** Whether a copy goes to a new env file in the project that git will ignore. */
 async function staysPrivate({ path, to }: EffectOf<"read">, { project, earlier }: World): Promise<boolean> {
@@ -24,7 +21,8 @@ async function staysPrivate({ path, to }: EffectOf<"read">, { project, earlier }
   return tree !== undefined && await isIgnored(tree, inNew ?? target);
 }
 
-function changed(effect: EffectOf<"write"> | EffectOf<"delete">, { state, project }: World): MaybeLoss {
+async function changed(effect: EffectOf<"write"> | EffectOf<"delete">, world: World): Promise<MaybeLoss> {
+  const { project } = world;
   const path = resolved(effect.path, { follow: effect.kind === "write" });
   const grants = /\/\.ssh\/(authorized_keys|config)$/.test(path);
   if (!isSecret(effect.path) && !isSecret(path) && !grants) return false;
@@ -33,8 +31,7 @@ function changed(effect: EffectOf<"write"> | EffectOf<"delete">, { state, projec
   if (effect.kind === "write" && effect.how === "append" && (isEnvFile(path) || effect.text === "")) {
     return false;
   }
-  const origin = originOf(state, path);
-  if (origin?.absent && info.mtime!.getTime() - origin.time < OWN_FOR_MS) return false;
+  if (await isClaudesOwn(path, { world, needsCopy: false })) return false;
   return { paths: [path], reason: "may hold the only copy of its secrets" };
 }
 
