@@ -112,8 +112,6 @@ export type Effect =
     readonly language: "sql" | "mongo" | "redis";
     readonly text: string;
     readonly file?: string;
-    /** The database's name on its server, where the command gives it. */
-    readonly database?: string;
   }
   /** Prints a secret, or with `to` writes it to that file. */
   | { readonly kind: "reveal"; readonly revealed: Revealed; readonly to?: string }

@@ -44,13 +44,36 @@ function holesIn(opening: string, language: Language): RegExp | undefined {
   return language === "ruby" ? /#\{([^{}]+)\}/g : /(\$\w+(?:\{\w+\})?)/g;
 }
 
-/** Calls `evaluate` for each use of a name, in order. What it returns is the use's value. */
+/** Methods that register what a server does for each request. That does not run when the program starts. */
+const ROUTES = /\.(get|post|put|patch|delete|route|websocket)$/;
+
+/** Python without the functions that starting it does not run: those that nothing names, and a server's routes. */
+function withoutIdleFunctions(code: string): string {
+  const uses = Map.groupBy(code.match(/\w+/g) ?? [], (word) => word);
+  const definition = /^((?:@.*\n)*)(?:async )?def (\w+).*(?:\n+[ \t)].*)*/gm;
+  return code.replace(definition, (whole, decorators: string, name) => {
+    const isRoute = decorators.split("\n").some((line) => ROUTES.test(line.replace(/\(.*/, "")));
+    const isUnused = !decorators && uses.get(name)!.length === 1 && !/\b(globals|getattr|fire)\b/.test(code);
+    return isRoute || isUnused ? "" : whole;
+  });
+}
+
+/** Calls `onUse` for each use of a name, in order. What it returns is the use's value. */
 export function readCode(
   code: string,
-  { language, evaluate }: { language: Language; evaluate: (use: NameUse) => Value | undefined },
+  { language, onUse, constants }: {
+    language: Language;
+    onUse: (use: NameUse) => Value | undefined;
+    /** The names that have a value from the start. */
+    constants: Readonly<Record<string, string>>;
+  },
 ): void {
-  const variables = new Map<string, Value>();
+  const variables = new Map<string, Value>(Object.entries(constants));
+  let routeDepth = 0;
+  const evaluate = (use: NameUse) => (routeDepth > 0 ? undefined : onUse(use));
   let keywords = new Map<string, Value>();
+  /** The parameter of the function that `forEach` or `map` is being given, and what it stands for. */
+  let item: { name: string; values: Value } | undefined;
   const text = (value: Value | undefined) => (typeof value === "string" ? value : UNKNOWN);
   const withoutParentheses = language === "perl" || language === "ruby";
 
@@ -101,7 +124,33 @@ export function readCode(
       return values;
     }
 
+    /** The index of the bracket that closes the one at `start`. */
+    function closerOf(start: number): number {
+      let index = start;
+      for (let level = 1; level > 0 && ++index < tokens.length;) {
+        level += +/^[([{]$/.test(tokens[index]) - +/^[)\]}]$/.test(tokens[index]);
+      }
+      return index;
+    }
+
+    /** If a function's parameters come next, moves past them. They hide any variable of the same name. */
+    function skipParameters(): boolean {
+      const isDefinition = /^(def|function)$/.test(tokens[next]);
+      const start = isDefinition ? next + (tokens[next + 1] === "(" ? 1 : 2) : next;
+      const end = tokens[start] === "(" ? closerOf(start) : start;
+      const isArrow = language === "javascript" && tokens[end + 1] === "=>";
+      if (!isArrow && !(isDefinition && tokens[start] === "(")) return false;
+      const names = tokens.slice(start, end + 1).filter((token, at, all) =>
+        isName(token) && !/^[=.:]$/.test(all[at - 1])
+      );
+      for (const name of names) variables.set(name, name === item?.name ? item.values : UNKNOWN);
+      item = undefined;
+      next = end + 1;
+      return true;
+    }
+
     function chain(): Value {
+      if (skipParameters()) return UNKNOWN;
       const token = tokens[next++];
       let name = isName(token) ? token : "";
       let value: Value | undefined = isString(token) ? string(token) : variables.get(name);
@@ -116,12 +165,16 @@ export function readCode(
           (isString(tokens[next]) || /^(\$|glob$|File$|Dir$)/.test(tokens[next] ?? ""));
         if (name && (close || bare)) {
           const key = close === "}" ? [tokens[next + 1]] : undefined;
-          const parameter = /\.(forEach|map)$/.test(name) && tokens.slice(next, next + 3).find(isName);
-          if (parameter && receivers.length > 0) variables.set(parameter, receivers);
+          const parameter = /\.(forEach|map)$/.test(name) &&
+            tokens.slice(next, next + 4).find((token) => isName(token) && !/^(async|function)$/.test(token));
+          if (parameter && receivers.length > 0) item = { name: parameter, values: receivers };
+          const isRoute = language === "javascript" && ROUTES.test(name) && /^['"`]\//.test(tokens[next + 1]);
           const outer = keywords;
           keywords = new Map();
           if (close) next++;
+          if (isRoute) routeDepth++;
           const args = list(close || ";");
+          if (isRoute) routeDepth--;
           const use = { name, args: key ?? args, keywords, called: close !== "]" };
           keywords = outer;
           // A loop's variable is the whole list, so its method is called for each item.
@@ -176,5 +229,5 @@ export function readCode(
     while (next < tokens.length) last = statement({ binds: true });
     return last;
   }
-  read(tokensOf(code, language));
+  read(tokensOf(language === "python" ? withoutIdleFunctions(code) : code, language));
 }

@@ -53,10 +53,6 @@ export function createLedger(): Ledger {
       const moved = effect.kind === "drop-worktree" ? movedHere(absolute(effect.cwd, effect.name)) : [];
       return [{ ...effect, fresh }, ...moved];
     }
-    // A database file that the command itself made holds nothing to lose.
-    if (effect.kind === "query" && effect.file && isFresh(effect.file) && !movedFrom.has(effect.file)) {
-      return links.has(effect.file) ? [effect] : [];
-    }
     if (!("path" in effect)) return [effect];
     const onLink = effect.kind === "link" || effect.kind === "move" ||
       (effect.kind === "delete" && !effect.through);

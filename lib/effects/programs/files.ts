@@ -10,10 +10,6 @@ import { copies, deletes, isAuthoredInput, prints, reads, replacing, writes } fr
 
 const REMOTE_OPERAND = /^[^/]{2,}:/;
 
-/** The flags of formatters whose value may be a path that they only read, or skip. */
-const NOT_REWRITTEN = `c config config-path settings-path settings-file settings i input plugin rulesdir src
-  exclude extend-exclude ignore-path ignore-pattern s skip extend-skip skip-glob extend-skip-glob`;
-
 const copy: Program = (call, disk) => {
   const options = optionsOf(call.args, { valued: "t target-directory S suffix m mode o owner g group" });
   const [folder] = options.values("t target-directory");
@@ -55,26 +51,6 @@ const sync: Program = (call, disk) => {
       moving: options.has("remove-source-files"),
       clobber: !options.has("ignore-existing"),
     }),
-  ];
-};
-
-const tar: Program = (call) => {
-  const [first = "", ...rest] = call.args;
-  const options = optionsOf([first.replace(/^(?!-)/, "-"), ...rest], {
-    valued: "f file C directory exclude X T",
-  });
-  if (!options.has("c create r append u update")) return [];
-  const inside = {
-    ...call,
-    scope: { ...call.scope, cwd: hostPath(call.scope, options.values("C directory")[0] ?? ".") },
-  };
-  const archive = writes(call, options.values("f file"), {
-    how: options.has("c create") ? "replace" : "append",
-  });
-  return [
-    ...reads(inside, options.operands),
-    ...archive,
-    ...options.has("remove-files") ? deletes(inside, options.operands) : [],
   ];
 };
 
@@ -161,27 +137,5 @@ export const FILE_PROGRAMS: Programs = {
     return [...replaced, { kind: "link", path, target }];
   },
 
-  "tar bsdtar gtar": tar,
-  zip(call) {
-    const excluded = call.args.findIndex((arg) => arg === "-x" || arg === "--exclude");
-    const [archive, ...files] =
-      optionsOf(excluded < 0 ? call.args : call.args.slice(0, excluded), { valued: "P" }).operands;
-    return [...reads(call, files), ...writes(call, [archive ?? ""], { how: "append" })];
-  },
   "chmod chown chgrp chattr setfacl": permissions,
-
-  // Formatters and fixers. The commit gate cannot check what they have yet to write.
-  "ruff black isort prettier biome eslint patch"(call, disk) {
-    const { program, args, scope } = call;
-    const always = /^(black|isort|patch)$/.test(program) || (program === "ruff" && args[0] === "format");
-    const rewrites = always
-      ? !args.some((arg) => /^--(check(-only)?|diff)$/.test(arg))
-      : args.some((arg) => /^(--fix|--write|-w)$/.test(arg));
-    if (!rewrites) return [];
-    const valued = `${NOT_REWRITTEN} ${program === "black" ? "force-exclude" : ""}`;
-    // The second operand of patch is the patch.
-    const operands = optionsOf(args, { valued }).operands.slice(0, program === "patch" ? 1 : undefined);
-    const files = operands.filter((arg) => disk.kindOf(hostPath(scope, arg)));
-    return [{ kind: "rewrite", cwd: hostPath(scope, ".") }, ...writes(call, files, { how: "edit" })];
-  },
 };

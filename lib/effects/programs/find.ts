@@ -5,7 +5,7 @@ import { quoted } from "../../system/text.ts";
 import type { Control, Effect, Program, Programs } from "../effect.ts";
 import { optionsOf } from "../../shell/options.ts";
 import { ACTION, selectionWord } from "../selection.ts";
-import { deletes, prints } from "./build.ts";
+import { deletes, prints, writes } from "./build.ts";
 
 /** The word for what `tests` select below each of `roots`. */
 export function selected(
@@ -15,6 +15,12 @@ export function selected(
   return (roots.length > 0 ? roots : ["."]).map((typed) =>
     selectionWord({ typed, root: hostPath(call.scope, typed), tests })
   );
+}
+
+/** The effects of writing into a folder files whose names cannot be known: any that is there may be replaced. */
+export function overwritesAllIn(call: Call, folder: string): Effect[] {
+  const tests = ["-name", ".git", "-prune", "-o", "-type", "f", ACTION];
+  return writes(call, selected(call, { roots: [folder], tests }), { how: "replace" });
 }
 
 const find: Program = (call) => {

@@ -83,14 +83,10 @@ export const javascript = interpreter("javascript", {
 
 export const INTERPRETER_PROGRAMS: Programs = {
   "python pypy py": interpreter("python", { inline: "c", valued: "W X" }),
-  "node nodejs tsx ts-node ts-node-esm esno jiti vite-node babel-node": javascript,
-  "deno bun": (call, disk, scripts) => {
-    const [verb, ...rest] = call.args;
-    if (verb === "x") return [{ kind: "run", argv: ["npx", ...rest] }];
-    if (!/^(eval|run|-.*)$/.test(verb)) return [];
-    const args = verb === "run" ? rest : [verb === "eval" ? "-e" : verb, ...rest];
-    return javascript({ ...call, args }, disk, scripts);
-  },
+  "node nodejs ts-node ts-node-esm esno jiti vite-node babel-node": javascript,
+  tsx: (call, disk, scripts) =>
+    javascript({ ...call, args: call.args.slice(call.args[0] === "watch" ? 1 : 0) }, disk, scripts),
+
   perl: interpreter("perl", { inline: "e E", valued: "M I" }),
   ruby: interpreter("ruby", { inline: "e", valued: "r I" }),
   php: interpreter("php", { inline: "r", valued: "d" }),

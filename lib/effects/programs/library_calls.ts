@@ -3,6 +3,7 @@ import { dirname } from "@std/path/posix";
 import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
 import { type Call, shellPath, valuesOf } from "../../shell/scope.ts";
 import { temporaryFolders } from "../../system/folders.ts";
+import { absolute } from "../../system/paths.ts";
 import type { Control, Disk, Effect } from "../effect.ts";
 import { type Language, type NameUse, readCode, type Value } from "../inline_code.ts";
 import { ACTION } from "../selection.ts";
@@ -18,12 +19,18 @@ const SPAWNS =
 const COPIES =
   /\bshutil\.(copy\w*|move)$|\bos\.(rename|replace)$|\b(copyFile|cp|rename)Sync$|FileUtils\.(cp|mv)\w*$/;
 
+/** How pandas, openpyxl, numpy and their kin read and write a whole file. */
+const LOADS_DATA =
+  /\b(read_(csv|excel|json|parquet|pickle)|load_workbook|(np|torch|joblib)\.load|Image\.open|Document|nbformat\.read)$/;
+const SAVES_DATA =
+  /\.(to_(csv|excel|json|parquet|pickle)|write_(csv|parquet)|save)$|\b(joblib\.dump|nbformat\.write)$/;
+
 const flat = (values: readonly Value[]) => (values as readonly unknown[]).flat(3) as string[];
 
 /** The value of a use that makes a path. */
 function pathValue(
   { name, receiver, args, called }: NameUse,
-  { call, argv }: { call: Call; argv: readonly string[] },
+  { call, argv, file }: { call: Call; argv: readonly string[]; file?: string },
 ): Value | undefined {
   const parts = [
     ...receiver !== undefined && !/\b(os|path|File|Dir)\.\w+$/.test(name) ? [receiver] : [],
@@ -32,7 +39,17 @@ function pathValue(
   const variable = (name: string) => valuesOf(call.scope, name)[0] ?? "";
   const last = name.replace(/.*\./, "");
   if (/^(home|homedir)$/.test(last)) return variable("HOME");
-  if (/^(cwd|getcwd|pwd|__dirname)$/.test(last)) return call.scope.cwd;
+  if (/^(cwd|getcwd|pwd)$/.test(last)) return call.scope.cwd;
+  if (file && name.startsWith("import.meta.")) {
+    return /^dir/.test(last) ? dirname(file) : last === "env" ? undefined : file;
+  }
+  if (last === "URL" && args.length === 2) {
+    return isKnown(parts.join("")) ? absolute(dirname(parts[1]), parts[0]) : undefined;
+  }
+  if (/^(fileURLToPath|fromFileUrl|pathname)$/.test(last)) return parts[0];
+  if (last === "parents" && receiver && isKnown(receiver)) {
+    return args.length === 0 ? receiver : receiver + "/..".repeat(Number(args[0]) + 1);
+  }
   if (/^(tmpdir|gettempdir)$/.test(last)) return temporaryFolders()[0];
   if (/^(mkdtemp(Sync)?|mks?temp|mktmpdir|tempdir|makeTemp\w+|(Named)?Temporary\w+)$/.test(last)) {
     return `${temporaryFolders()[0]}/made-${Deno.pid}`;
@@ -41,9 +58,13 @@ function pathValue(
   if (/(environ|env)(\.get)?$|getenv$|^\$?ENV$/.test(name) && args.length > 0) {
     return variable(flat(args)[0]) || args[1];
   }
-  if (/argv$/i.test(last) && args.length > 0) return argv[Number(args[0]) - (last === "argv" ? 1 : 0)];
+  if (/argv$/i.test(last) && args.length > 0) {
+    // Before a script's own arguments come its name and, for node, the interpreter's.
+    const skipped = last !== "argv" ? 0 : file && name.startsWith("process.") ? 2 : 1;
+    return argv[Number(args[0]) - skipped];
+  }
   if (/^(parent|dirname)$/.test(last) && isKnown(parts[0] ?? UNKNOWN)) {
-    return /^\.\.?$/.test(parts[0]) ? `${parts[0]}/..` : dirname(parts[0]);
+    return /(^|\/)\.\.?$/.test(parts[0]) ? `${parts[0]}/..` : dirname(parts[0]);
   }
   if (last === "name" && receiver?.includes("/made-")) return receiver;
   if (!called) return undefined;
@@ -76,6 +97,34 @@ function traitsOf(code: string): Record<"imports" | "spawns" | "scratchDatabase"
   };
 }
 
+/** The calls with which an ORM empties a table, each with the model's name in its group. */
+const EMPTIES_TABLE = [
+  /(\w+)\.objects(?:\.all)?\.delete$/,
+  /(\w+)\.query\.delete$/,
+  /\b([A-Z]\w*)(?:\.all|\.unscoped)?\.(?:delete_all|destroy_all|truncate)$/,
+  /(\w+)\.(?:deleteMany|delete_many)$/,
+];
+
+/** What a use does to a database. */
+function queriesOf(
+  { name, args, called }: NameUse,
+  { scratchDatabase }: ReturnType<typeof traitsOf>,
+): Effect[] {
+  const [first = UNKNOWN] = flat(args);
+  const sql = (text: string): Effect[] => (scratchDatabase ? [] : [{ kind: "query", language: "sql", text }]);
+  const model = EMPTIES_TABLE.map((pattern) => pattern.exec(name)?.[1]).find(Boolean);
+  // Only Ruby calls a method without parentheses. An argument that is more than `{}` is a filter.
+  if (model && (called || /_all$/.test(name)) && flat(args).length === 0) return sql(`DELETE FROM ${model}`);
+  if (!called) return [];
+  if (/\.(execute|executescript|exec|query|exec_driver_sql|executeRawUnsafe|unsafe|raw)$/.test(name)) {
+    return sql(first);
+  }
+  if (/\.(drop_all|dropDatabase|drop_database)$/.test(name)) return sql("DROP ALL TABLES");
+  return /\.flush(all|db)$/i.test(name)
+    ? [{ kind: "query", language: "redis", text: name.replace(/.*\./, "") }]
+    : [];
+}
+
 /** The effects of one library call. */
 function effectsOf(
   { name, receiver, args, keywords }: NameUse,
@@ -105,13 +154,7 @@ function effectsOf(
         : { kind: "script", text: first, scope },
     ];
   }
-  if (is(/\.(execute|executescript|exec|query)$/) && !traits.scratchDatabase) {
-    return [{ kind: "query", language: "sql", text: first }];
-  }
-  if (is(/\.drop_all$/) && !traits.scratchDatabase) {
-    return [{ kind: "query", language: "sql", text: "DROP ALL TABLES" }];
-  }
-  if (is(/\.flush(all|db)$/i)) return [{ kind: "query", language: "redis", text: name.replace(/.*\./, "") }];
+
   if (is(/\.rename$/) && receiver && args.length === 1) {
     return copies(call, { sources: [receiver], destination: first, disk, moving: true });
   }
@@ -128,6 +171,11 @@ function effectsOf(
   if (is(/\b(writeFile|writeTextFile)(Sync)?$|\bFile\.write$|^file_put_contents$/)) {
     return writes(call, [first], { how: second ? "replace" : "empty" });
   }
+  if (is(LOADS_DATA)) return isKnown(first) ? reads(call, [first]) : [];
+  if (is(SAVES_DATA)) {
+    const [path] = flat(args.slice(0, 2)).filter((arg) => isKnown(arg) && /\.\w{2,8}$/.test(arg));
+    return writes(call, [path ?? ""], { how: keywords?.get("mode") === "a" ? "append" : "replace" });
+  }
   if (is(/\bappendFile(Sync)?$/)) return writes(call, [first], { how: "append" });
   if (!is(/^(io\.|codecs\.|File\.)?f?open$/) && !(is(/\.open$/) && receiver)) return [];
   let [path, mode] = receiver && isKnown(receiver) ? [receiver, first] : [first, second];
@@ -142,7 +190,7 @@ function effectsOf(
 /** The effects of a program's text. */
 export function effectsOfCode(
   call: Call,
-  { code, language, argv, disk, authored }: {
+  { code, language, argv, disk, authored, file }: {
     code: string;
     language: Language;
     argv: readonly string[];
@@ -159,7 +207,13 @@ export function effectsOfCode(
   const traits = traitsOf(code);
   readCode(code, {
     language,
-    evaluate(use) {
+    constants: {
+      __dirname: file ? dirname(file) : call.scope.cwd,
+      __filename: file ?? UNKNOWN,
+      __file__: file ?? UNKNOWN,
+    },
+    onUse(use) {
+      effects.push(...queriesOf(use, traits));
       if (/\bchdir$/.test(use.name) && use.called) {
         call = {
           ...call,
@@ -176,7 +230,7 @@ export function effectsOfCode(
             authored: authored && !effect.from,
           });}
       }
-      return pathValue(use, { call, argv });
+      return pathValue(use, { call, argv, file });
     },
   });
   return effects;

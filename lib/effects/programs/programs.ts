@@ -7,14 +7,19 @@ import type { Program, ScriptAccess, Step } from "../effect.ts";
 import { scriptTextOf } from "../script_files.ts";
 import { onMatches } from "../selection.ts";
 import { isControl, type ShellText, trace } from "../trace.ts";
+import { ARCHIVE_PROGRAMS } from "./archives.ts";
 import { CMDLET_PROGRAMS } from "./cmdlets.ts";
 import { DATABASE_PROGRAMS } from "./databases.ts";
 import { FILE_PROGRAMS } from "./files.ts";
 import { FIND_PROGRAMS } from "./find.ts";
+import { FORMATTER_PROGRAMS } from "./formatters.ts";
+import { GENERATOR_PROGRAMS } from "./generators.ts";
 import { GIT_PROGRAMS } from "./git.ts";
 import { INTERPRETER_PROGRAMS, SCRIPT_FILE, scriptFile } from "./interpreters.ts";
+import { PACKAGE_PROGRAMS } from "./packages.ts";
+import { RECIPE_PROGRAMS } from "./recipes.ts";
 import { REMOTE_PROGRAMS } from "./remote.ts";
-import { SHELL_PROGRAMS, startsScript } from "./shells.ts";
+import { isInterpreter, SHELL_PROGRAMS, startsScript } from "./shells.ts";
 import { TEXT_PROGRAMS } from "./text.ts";
 import { TRANSFER_PROGRAMS } from "./transfers.ts";
 import { WRAPPER_PROGRAMS } from "./wrappers.ts";
@@ -23,8 +28,13 @@ export const PROGRAM_TABLES = [
   TEXT_PROGRAMS,
   WRAPPER_PROGRAMS,
   SHELL_PROGRAMS,
+  PACKAGE_PROGRAMS,
+  RECIPE_PROGRAMS,
+  ARCHIVE_PROGRAMS,
+  GENERATOR_PROGRAMS,
   GIT_PROGRAMS,
   FILE_PROGRAMS,
+  FORMATTER_PROGRAMS,
   FIND_PROGRAMS,
   REMOTE_PROGRAMS,
   TRANSFER_PROGRAMS,
@@ -36,22 +46,21 @@ export const PROGRAM_TABLES = [
 
 export type ShellCommand = ShellText & { readonly dialect: "bash" | "powershell" };
 
-const rowFor = memoized((program: string) => {
-  for (const table of PROGRAM_TABLES) {
-    const names = Object.keys(table).find((names) =>
-      names.includes(program) && words(names).includes(program)
-    );
-    if (names) return { row: table[names], table };
-  }
+/** A program may have several rows: deno runs scripts, and formats too. */
+const rowsFor = memoized((name: string): Program[] => {
+  const program = name.replace(/^create-.*/, "create-*");
+  return PROGRAM_TABLES.flatMap((table) =>
+    Object.keys(table).filter((names) => names.includes(program) && words(names).includes(program))
+      .map((names) => table[names])
+  );
 });
 
 const anyProgram: Program = (call, disk, scripts) => {
   const script = startsScript(call, disk, scripts);
-  const found = rowFor(call.program);
-  if (script.length > 0 || !found) return script;
-  const results = found.row(call, disk, scripts);
+  if (script.length > 0) return script;
+  const results = rowsFor(call.program).flatMap((row) => row(call, disk, scripts));
   // Flags after an interpreter's code are the code's own, and a command that is started judges its own flags.
-  const doesNothing = results.length > 0 && found.table !== INTERPRETER_PROGRAMS && isDryRunOrHelp(call.args);
+  const doesNothing = results.length > 0 && !isInterpreter(call.program) && isDryRunOrHelp(call.args);
   return doesNothing ? results.filter(isControl) : results;
 };
 

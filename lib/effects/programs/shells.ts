@@ -5,8 +5,11 @@ import { bound, type Call, hostPath, type Scope, type ScriptSource } from "../..
 import type { Control, Disk, Program, Programs, ScriptAccess } from "../effect.ts";
 import { pipedFileIn } from "./text.ts";
 
-const INTERPRETERS =
-  /^(python|pypy|py|node|nodejs|tsx|ts-node|ts-node-esm|esno|jiti|vite-node|babel-node|deno|bun|perl|ruby|php)$/;
+/** Whether a program runs the code of another language. */
+export function isInterpreter(program: string): boolean {
+  return /^(python|pypy|py|node|nodejs|tsx|ts-node|ts-node-esm|esno|jiti|vite-node|babel-node|deno|bun|perl|ruby|php)$/
+    .test(program);
+}
 
 /** A script's text. One that was typed has no `source`. */
 export interface ScriptText {
@@ -80,7 +83,7 @@ export const startsScript: Program = (call, disk, scripts) => {
   const { file, args, parent } = call;
   if (file.includes(DOWNLOADED) && parent) return [{ kind: "run-download" }];
   // An interpreter has read its script already, and starts it only so that it may be known by name.
-  if (!file.includes("/") || (INTERPRETERS.test(parent?.program ?? "") && parent!.args.includes(file))) {
+  if (!file.includes("/") || (parent && isInterpreter(parent.program) && parent.args.includes(file))) {
     return [];
   }
   const code = codeIn(call, { file, disk, scripts });

@@ -183,13 +183,9 @@ export const TEXT_PROGRAMS: Programs = {
   },
   [
     `less more most bat batcat nl rev cut paste column fold fmt expand pr strings xxd od hexdump base64 base32 diff sdiff
-    colordiff cmp comm join iconv vi vim nvim view nano emacs gzip bzip2 xz zstd 7z pbcopy xclip xsel age gpg json.tool`
+    colordiff cmp comm join iconv vi vim nvim view nano emacs pbcopy xclip xsel age gpg json.tool`
   ]: (call) => reads(call, optionsOf(call.args).operands),
-  openssl: (call) =>
-    /^(req|x509|gen|dgst|s_|verify|pkcs12)/.test(call.args[0]) ||
-      call.args.some((arg) => /^-(pubout|noout)$/.test(arg))
-      ? []
-      : reads(call, call.args.filter((_, index) => call.args[index - 1] === "-in")),
+
   "grep egrep fgrep zgrep rg ag ack": grep,
   "sed gsed awk gawk mawk": editor,
   "jq yq"(call) {

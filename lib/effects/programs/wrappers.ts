@@ -1,5 +1,6 @@
 // Programs that start another command.
 import { bound, type Call, shellPath } from "../../shell/scope.ts";
+import { commandLine } from "../../system/text.ts";
 import type { Control, Programs } from "../effect.ts";
 import { optionsOf } from "../../shell/options.ts";
 import { prints } from "./build.ts";
@@ -50,8 +51,6 @@ function scripts(texts: readonly string[]): Control[] {
 
 const UV =
   "with with-requirements python p project package group extra env-file from index spec index-url extra-index-url with-editable";
-/** A package manager runs a package's program by its bare name, unless it has a subcommand of that name. */
-const BARE_OR_EXEC = /^(exec |dlx |x |run |(?!(rm|unlink|install|patch|env|test|help|why|info|add|remove) ))/;
 
 export const WRAPPER_PROGRAMS: Programs = {
   "sudo doas pkexec"(call, disk, access) {
@@ -83,11 +82,24 @@ export const WRAPPER_PROGRAMS: Programs = {
   "timeout gtimeout": wrapper({ valued: "s k signal kill-after", skip: 1 }),
   "flock taskset chrt chroot": wrapper({ valued: "w E timeout", script: "c command", skip: 1 }),
   wsl: wrapper({ valued: "d u distribution user", folder: "cd" }),
-  dotenv: wrapper({ valued: "e f c v file", after: /^(run )?/ }),
-  "npx bunx pnpx": wrapper({ valued: "p package w workspace", script: "c call" }),
-  npm: wrapper({ valued: "p package w workspace prefix", script: "c call", after: /^(exec|x) / }),
-  "pnpm yarn": wrapper({ valued: "F filter package", folder: "C dir cwd", after: BARE_OR_EXEC }),
-  uv: wrapper({ valued: UV, folder: "directory", after: /^(tool )?run / }),
+  "dotenv dotenvx env-cmd": wrapper({ valued: "e f c v file", after: /^(run )?/ }),
+  uv(call) {
+    const { operands: [verb, folder = ".venv"], hasExactly } = optionsOf(call.args, { valued: UV });
+    if (verb === "venv") {
+      return hasExactly("c clear") ? [{ kind: "run", argv: ["venv", "--clear", folder] }] : [];
+    }
+    const [started] = wrapper({ valued: UV, folder: "directory", after: /^(tool )?run / })(call);
+    // It hands a file of Python to the interpreter.
+    if (started?.kind !== "run" || !/\.py$|^-$/.test(started.argv[0])) return started ? [started] : [];
+    return [{ ...started, argv: ["python", ...started.argv] }];
+  },
+  nodemon({ args }) {
+    const options = optionsOf(args, {
+      valued: "x exec w watch e ext i ignore d delay config",
+      leading: true,
+    });
+    return scripts([`${options.values("x exec")[0] ?? "node"} ${commandLine(options.operands)}`]);
+  },
   uvx: wrapper({ valued: UV }),
   "poetry pipenv pipx pdm hatch rye pixi conda mamba micromamba doppler op railway": wrapper({
     valued: "n p e name prefix spec env-file",
@@ -100,7 +112,7 @@ export const WRAPPER_PROGRAMS: Programs = {
   "nix-shell script": ({ args }) =>
     scripts(optionsOf(args, { valued: "run c command" }).values("run c command")),
   watch: ({ args }) => scripts([optionsOf(args, { valued: "n interval", leading: true }).operands.join(" ")]),
-  concurrently: ({ args }) => scripts(optionsOf(args, { valued: "n c names" }).operands),
+
   tmux({ args }) {
     const [verb, ...rest] = optionsOf(args, { valued: "s t n c L" }).operands;
     const text = rest.filter((word) => !/^(Enter|C-m)$/.test(word)).join(" ");
