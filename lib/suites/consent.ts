@@ -47,6 +47,11 @@ export function forbidRepository(root: string): void {
   writeAnswer(repositoryAt(root), "forbidden");
 }
 
+/** A name for a suite that all worktrees of its repository share. */
+export function identityOfSuite(suite: Suite): string {
+  return JSON.stringify(subjectOf(suite));
+}
+
 function repositoryAt(root: string): Subject {
   const repository = repositoryOf(root);
   return { repository: repository?.root === root ? repository.commonDir : root };

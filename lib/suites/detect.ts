@@ -1,79 +1,107 @@
-// Which tests belong to a set of changed files.
-import { projectFiles } from "../project/files.ts";
-import { findUp, stat } from "../system/files.ts";
+// Finds a working tree's suites, and those that a change concerns.
+import { basename } from "@std/path/posix";
+import { stat, textOf } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
 import { contains, parentOf } from "../system/paths.ts";
-import { dependsOn, hasFile } from "../tools/locate.ts";
-import { NODE_SOURCE, nodeSuite, testScript } from "./node.ts";
-import {
-  isPythonTest,
-  PYTHON_PACKAGE_FILES,
-  type PythonPackage,
-  pythonSuite,
-  relatedTests,
-} from "./python.ts";
-import type { Suite } from "./suite.ts";
+import { literal, nearestOf } from "./layout.ts";
+import { ownFiles, packagesReachedBy } from "./packages.ts";
+import { LANGUAGES, RUNNERS } from "./runners/runners.ts";
+import type { Language, Suite } from "./suite.ts";
 
-const PYTHON_SOURCE = /\.pyi?$/;
-
-/** The packages of a working tree that have Python tests, by folder. */
-const pythonPackages = memoized(async (root: string): Promise<Map<string, PythonPackage>> => {
-  const tests = (await projectFiles(root)).filter((path) =>
-    isPythonTest(path) && !path.includes("/node_modules/") && stat(path)
-  );
-  const byFolder = Map.groupBy(
-    tests,
-    (test) =>
-      findUp(parentOf(test), (folder) => hasFile(folder, PYTHON_PACKAGE_FILES) && folder, root) ?? root,
-  );
-  return new Map([...byFolder].map(([folder, tests]) => {
-    const nested = [...byFolder.keys()].filter((other) => other !== folder && contains(folder, other));
-    return [folder, { root, folder, tests, nested }];
-  }));
-});
-
-/** The suites of the packages that `paths` lie in: whole, or with `related` only the tests that belong to them. */
-export async function suitesFor(
-  paths: readonly string[],
-  { root, related }: { root: string; related: boolean },
-): Promise<Suite[]> {
-  const sources = related
-    ? paths.filter((path) => PYTHON_SOURCE.test(path) || (NODE_SOURCE.test(path) && stat(path)))
-    : paths;
-  const pythons = sources.every((path) => NODE_SOURCE.test(path))
-    ? new Map<string, PythonPackage>()
-    : await pythonPackages(root);
-  const hasNodeTests = (folder: string) =>
-    testScript(folder) !== undefined ||
-    (related && (dependsOn(folder, "vitest") || dependsOn(folder, "jest")));
-
-  // A source file belongs to the nearest package of its language, and any other file to the nearest of all.
-  const [python, node] = [new Map<string, string[]>(), new Map<string, string[]>()];
-  for (const path of sources) {
-    findUp(parentOf(path), (folder) => {
-      const owners = [
-        pythons.has(folder) && !NODE_SOURCE.test(path) && python,
-        hasNodeTests(folder) && !PYTHON_SOURCE.test(path) && node,
-      ];
-      for (const owner of owners) {
-        if (owner) (owner.get(folder) ?? owner.set(folder, []).get(folder)!).push(path);
-      }
-      return owners.some(Boolean);
-    }, root);
-  }
-  return [
-    ...[...python].flatMap(([folder, own]) => {
-      const found = pythons.get(folder)!;
-      const files = related
-        ? [...new Set(own.flatMap((path) => relatedTests(path, found.tests)))]
-        : undefined;
-      return files?.length === 0 ? [] : pythonSuite(found, files);
-    }),
-    ...[...node].flatMap(([folder, own]) => nodeSuite({ root, folder }, related ? own : undefined) ?? []),
-  ];
+/** A suite, with the files through which a change reaches it. */
+export interface ConcernedSuite {
+  readonly suite: Suite;
+  /** It takes time to work out for a dependant, and a whole run does not need it. */
+  readonly changedFiles: () => string[];
 }
 
-/** Every suite of a working tree. */
-export async function findSuites(root: string): Promise<Suite[]> {
-  return await suitesFor(await projectFiles(root), { root, related: false });
+/** Every suite of a working tree, in the order of their folders. */
+export const findSuites = memoized(async (root: string): Promise<Suite[]> => {
+  const files = await ownFiles(root);
+  const suites: Suite[] = [];
+  for (const language of LANGUAGES) suites.push(...await suitesOfLanguage(language, { root, files }));
+  return suites.sort((a, b) => (a.folder < b.folder ? -1 : Number(a.folder > b.folder)));
+});
+
+async function suitesOfLanguage(
+  language: Language,
+  { root, files }: { root: string; files: readonly string[] },
+): Promise<Suite[]> {
+  const folders = new Set(await language.suiteFolders(files, root));
+  if (folders.size === 0) return [];
+  const ownerOf = memoized((folder: string) => nearestOf(folders, folder));
+  const filesByFolder = Map.groupBy(files, (path) => ownerOf(parentOf(path)));
+  const suites: Suite[] = [];
+  for (const folder of folders) {
+    const own = filesByFolder.get(folder) ?? [];
+    const candidate = {
+      root,
+      folder,
+      files: own,
+      tests: own.filter((path) => language.tests.test(path) && stat(path)),
+      nested: [...folders].filter((other) => other !== folder && contains(folder, other)),
+    };
+    for (const runner of RUNNERS.filter((row) => row.language === language)) {
+      if (!await runner.claims(candidate)) continue;
+      suites.push({ ...candidate, runner });
+      break;
+    }
+  }
+  return suites;
+}
+
+/** The suites that hold `paths`, and then, with `dependants`, those of the packages that depend on theirs. */
+export async function suitesConcernedBy(
+  paths: readonly string[],
+  { root, dependants }: { root: string; dependants: boolean },
+): Promise<ConcernedSuite[]> {
+  if (paths.length === 0) return [];
+  const suites = await findSuites(root);
+  const direct = new Map<Suite, string[]>();
+  for (const path of paths) {
+    for (const suite of suitesOfFile(path, suites)) {
+      if (!direct.has(suite)) direct.set(suite, []);
+      direct.get(suite)!.push(path);
+    }
+  }
+  const reached = dependants && suites.length > 0 ? await packagesReachedBy(paths, root) : undefined;
+  const indirect = new Set(
+    reached?.dependants.flatMap(({ folder, language }) => {
+      const ofLanguage = suites.filter(({ runner }) => runner.language === language);
+      return [
+        ...nearestSuites(ofLanguage, folder),
+        ...ofLanguage.filter((suite) => suite.folder === `${folder}/tests`),
+      ];
+    }),
+  );
+  const names = [...reached?.changed ?? [], ...reached?.dependants ?? []].flatMap(({ name }) => name ?? []);
+  return [...new Set([...direct.keys(), ...indirect])].map((suite) => ({
+    suite,
+    changedFiles: () => [...direct.get(suite) ?? [], ...indirect.has(suite) ? filesNaming(names, suite) : []],
+  }));
+}
+
+/** A source file belongs to the nearest suite of its language, and any other file to the nearest of all. */
+function suitesOfFile(path: string, suites: readonly Suite[]): Suite[] {
+  const folder = parentOf(path);
+  const owners = nearestSuites(suites.filter(({ runner }) => runner.language.sources.test(path)), folder);
+  const sharers = suites.filter((suite) =>
+    contains(folder, suite.folder) && suite.runner.language.sharedFiles.test(basename(path))
+  );
+  if (owners.length + sharers.length === 0) return nearestSuites(suites, folder);
+  const sharedWith = new Set(sharers.map(({ runner }) => runner.language));
+  const above = nearestSuites(suites.filter(({ runner }) => sharedWith.has(runner.language)), folder);
+  return [...new Set([...owners, ...sharers, ...above])];
+}
+
+function nearestSuites(suites: readonly Suite[], start: string): Suite[] {
+  const nearest = nearestOf(new Set(suites.map(({ folder }) => folder)), start);
+  return suites.filter(({ folder }) => folder === nearest);
+}
+
+/** The source files of a suite that name one of these packages. */
+function filesNaming(names: readonly string[], { files, runner }: Suite): string[] {
+  const spellings = names.map((name) => name.split("-").map(literal).join("[-_.]"));
+  const pattern = new RegExp(`(^|[\\s"'])(${spellings.join("|")})\\b`, "i");
+  return files.filter((path) => runner.language.sources.test(path) && pattern.test(textOf(path) ?? ""));
 }

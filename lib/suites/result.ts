@@ -14,6 +14,10 @@ export interface TestFailure {
   /** Where it failed, as "tests/test_a.py:12". */
   readonly place?: string;
   readonly message: string;
+  /** It failed while loading or setting up, so it has no name of its own once it is fixed. */
+  readonly inSetUp?: boolean;
+  /** For a whole run, a digest of the script that ran. */
+  readonly script?: string;
   /** Set when it was sent back, and then hidden instead of fixed: "it is now skipped". */
   readonly silenced?: string;
 }

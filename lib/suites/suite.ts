@@ -1,72 +1,133 @@
-import { run } from "../system/process.ts";
-import { Unavailable } from "../system/unavailable.ts";
-import { failuresIn } from "./summary.ts";
+// The types that detection, the runners' rows and the engine share.
+import type { Result } from "../system/process.ts";
+import type { Unavailable } from "../system/unavailable.ts";
 
-/** One run of tests or of a check. */
-export interface Suite {
-  /** What to call it in a message, such as "pytest". */
-  readonly name: string;
+/** What the runners of one language have in common: how its files, tests and packages are laid out. */
+export interface Language {
+  readonly sources: RegExp;
+  readonly tests: RegExp;
+  /** The files that make a folder a package. */
+  readonly manifests: readonly string[];
+  /** Names of files that concern every suite below their folder, such as a workspace's lock file. */
+  readonly sharedFiles: RegExp;
+  /** The folders that may hold a suite, given all of a working tree's files. */
+  suiteFolders(files: readonly string[], root: string): Promise<string[]>;
+  /** What a package's manifest says. */
+  packageAt(folder: string): Promise<{ name?: string; dependencies: readonly string[] }>;
+  /** The tests that are named after a source file. */
+  namedTests(path: string, tests: readonly string[]): string[];
+  /** Matches the text of a file that imports `path`. */
+  importOf(path: string): RegExp;
+}
+
+/** A folder that may hold a suite. */
+export interface Candidate {
   readonly root: string;
-  readonly runner: { readonly name: string };
   readonly folder: string;
-  /** Throws Unavailable where the project lacks what it takes. */
-  readonly command: () => readonly string[];
+  /** Its files, less those of the candidates inside it. */
+  readonly files: readonly string[];
+  readonly tests: readonly string[];
+  /** The candidates of the same language inside it. */
+  readonly nested: readonly string[];
+}
+
+/** A test runner. To add one, write its row and list it in runners/runners.ts. */
+export interface Runner {
+  /** What messages call it. Consent is stored under this name, so it never changes. */
+  readonly name: string;
+  readonly language: Language;
+  /** Whether a folder's tests are run by it. The first row of a language that says yes gets the folder. */
+  claims(candidate: Candidate): boolean | Promise<boolean>;
+  /** Whether a command from config starts it. */
+  recognises?(argv: readonly string[], folder: string): boolean;
+  /** The plain run, as the project would type it. Throws Unavailable where it lacks what that takes. */
+  command(suite: Candidate, workplace: Workplace): TestCommand;
+  /** Whether it can run a part of this suite, and no test that a plain run would leave out. */
+  canSelect?(suite: Candidate): boolean;
+  /** It finds the tests that import a source file by itself. */
+  readonly followsImports?: true;
+  /** Makes the plain run report on each test. Without it, the run is judged as a whole. */
+  observe?(job: Job): Observation;
+}
+
+/** A package's tests, or a command from config. */
+export interface Suite extends Candidate {
+  readonly runner: Runner;
+}
+
+/** Where tests run: in the project itself, or in a copy of an earlier tree. */
+export interface Workplace {
+  readonly root: string;
+  /** What every program that runs here needs in its environment. */
+  readonly env: Readonly<Record<string, string>>;
+  /** Where one of the project's paths is here. */
+  pathIn(projectPath: string): string;
+  /** Text with the project's root in place of this one. */
+  asProject(text: string): string;
+}
+
+export interface TestCommand {
+  readonly argv: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
-  /** Tells an ending that means "no tests", or a broken set-up, from a failure. */
-  readonly explain?: (code: number, output: string) => "empty" | Unavailable | undefined;
+  /** What a workspace runs at its root first, such as a build. */
+  readonly before?: readonly { readonly argv: readonly string[]; readonly cwd: string }[];
+  /** Another checkout, whose environment it borrows and whose code it must not run. */
+  readonly lender?: string;
 }
 
-export type SuiteResult =
-  | { readonly kind: "passed" | "empty"; readonly suite: Suite }
-  /** `identity` is the same whenever the same tests fail. */
-  | {
-    readonly kind: "failed";
-    readonly suite: Suite;
-    readonly lines: readonly string[];
-    readonly identity: string;
-  }
-  | { readonly kind: "unavailable"; readonly suite: Suite; readonly error: unknown };
-
-/** Keeps test runners from watching, writing snapshots, shortening their lines and downloading anything. */
-const ENV = { CI: "true", COLUMNS: "200", COREPACK_ENABLE_NETWORK: "0", npm_config_update_notifier: "false" };
-
-/** A suite that config spells out. */
-export function configured(argv: readonly string[], folder: string): Suite {
-  return {
-    name: argv.join(" "),
-    runner: { name: argv.join(" ") },
-    root: folder,
-    folder,
-    command: () => argv,
-  };
+/** A part of a suite. */
+export interface TestSelection {
+  readonly tests: readonly string[];
+  /** Changed source files, for a runner that follows imports. */
+  readonly sources: readonly string[];
 }
 
-/** Whether a suite was cut off by its time budget. */
-export function overran(verdict: SuiteResult): boolean {
-  return verdict.kind === "unavailable" && verdict.error instanceof Unavailable &&
-    verdict.error.fault === "timeout";
+/** One run. Its `folder` and `selection` are paths in the workplace, and those of `suite` are the project's. */
+export interface Job {
+  readonly suite: Suite;
+  readonly workplace: Workplace;
+  readonly folder: string;
+  readonly command: TestCommand;
+  readonly selection?: TestSelection;
+  /** An empty private folder, for plugins and reports. */
+  readonly scratch: string;
 }
 
-/** Runs suites one after another, within one budget of time. */
-export async function runSuites(suites: readonly Suite[], budget: number): Promise<SuiteResult[]> {
-  const end = Date.now() + budget * 1000;
-  const late = () => new Unavailable(`It did not finish within the limit of ${budget} s`, "timeout");
-  const verdicts: SuiteResult[] = [];
-  for (const suite of suites) {
-    const seconds = (end - Date.now()) / 1000;
-    const verdict = await (seconds > 0 ? runSuite(suite, seconds) : Promise.reject(late()))
-      .catch((error): SuiteResult => ({ kind: "unavailable", suite, error }));
-    verdicts.push(overran(verdict) ? { kind: "unavailable", suite, error: late() } : verdict);
-  }
-  return verdicts;
+/** The command that a job really runs, and how to read what came of it. */
+export interface Observation {
+  readonly argv: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  /** Undefined where the runner left no report. */
+  report(result: Result): RunReport | undefined;
+  /** The size of the suite, where a run that was cut off had counted it. */
+  countSoFar?(): number | undefined;
 }
 
-async function runSuite(suite: Suite, seconds: number): Promise<SuiteResult> {
-  const options = { cwd: suite.folder, env: { ...ENV, ...suite.env }, seconds, killOrphans: true };
-  const { code, stdout, stderr } = await run(suite.command(), options);
-  const output = `${stdout}\n${stderr}`;
-  const explained = suite.explain?.(code, output);
-  if (explained instanceof Unavailable) throw explained;
-  if (explained || code === 0) return { kind: explained ?? "passed", suite };
-  return { kind: "failed", suite, ...failuresIn(output.replaceAll(`${suite.folder}/`, ""), code) };
+export interface RunReport {
+  readonly cases: readonly TestCase[];
+  /** The command has steps that a failing test keeps from running. */
+  readonly stopsEarly?: boolean;
+  /** Its exit code is the one with which the runner says that there was no test. */
+  readonly foundNoTests?: boolean;
+  /** The files of the modules that the run loaded. */
+  readonly loaded?: readonly string[];
+  /** The run says nothing about the code, since its environment is at fault. */
+  readonly fault?: Unavailable;
+}
+
+/** One test's outcome. */
+export interface TestCase {
+  readonly name: string;
+  readonly status: "passed" | "failed" | "skipped" | "expected to fail";
+  /** The test file that a rerun would select. */
+  readonly file?: string;
+  readonly place?: string;
+  readonly message?: string;
+  /** It failed while loading or setting up, so that tests did not run. */
+  readonly inSetUp?: boolean;
+}
+
+/** The project itself as a workplace. */
+export function inProject(root: string): Workplace {
+  return { root, env: {}, pathIn: (path) => path, asProject: (text) => text };
 }

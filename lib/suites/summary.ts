@@ -1,3 +1,4 @@
+// What to show of a run whose tests cannot be told apart.
 import { clipped, plain } from "../system/text.ts";
 
 const MAX_LINES = 14;
@@ -8,10 +9,10 @@ const NAME =
 
 /** Lines that say why. */
 const REASON =
-  /^(E {2,}\S|\S+:\d+(:\d+)?: |\S+\(\d+,\d+\): |\w*(Error|Exception)\b|(Expected|Received|expected|actual|error)\b.*:|> *\d+ \||❯ \S+:\d+|(self\.)?assert)/;
+  /^(E {2,}\S|\S+:\d+(:\d+)?: |\S+\(\d+,\d+\): |\w*(Error|Exception)\b|(Expected|Received|expected|actual|error)\b.*:|> *\d+ \||❯ \S+:\d+|--> \S+:\d+|error(\[\w+\])?: |(self\.)?assert)/;
 
 /** The failing tests and their assertion lines, out of a runner's output. Unfamiliar output gives its end. */
-export function failuresIn(output: string, code: number): { lines: string[]; identity: string } {
+export function failuresIn(output: string, code: number): { lines: string[] } {
   const all = plain(output).split("\n").map((line) => clipped(line.trim(), 200)).filter(Boolean);
   const distinct = [...new Set(all)];
   const names = distinct.filter((line) => NAME.test(line));
@@ -25,12 +26,5 @@ export function failuresIn(output: string, code: number): { lines: string[]; ide
     ? names.length - shownNames.length
     : Math.max(0, reasons.length - MAX_LINES);
   if (hidden > 0) lines.push(`and ${hidden} more`);
-  // Times, addresses and line numbers differ between two runs of one failure.
-  const steady = names.length > 0
-    ? names.map((line) => line.replace(/^(\w+ \S+) - .*| \([\d.]+ ?m?s\)$/, "$1"))
-    : lines.map((line) => line.replace(/\d+/g, ""));
-  return {
-    lines: lines.length > 0 ? lines : [`It printed nothing and exited with ${code}`],
-    identity: steady.sort().join("\n"),
-  };
+  return { lines: lines.length > 0 ? lines : [`It printed nothing and exited with ${code}`] };
 }

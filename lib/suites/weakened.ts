@@ -1,7 +1,9 @@
 // What a change does to the tests themselves: skips them, expects them to fail, deletes them or runs them differently.
+import { textOf } from "../system/files.ts";
 import { shown } from "../system/paths.ts";
 import { capped } from "../system/text.ts";
 import { attempt } from "../system/unavailable.ts";
+import { without } from "./sameness.ts";
 
 /** A file before and after. A new file has no text before, and a deleted one is empty after. */
 interface ChangedText {
@@ -85,6 +87,13 @@ export function weakenedTests(changes: readonly ChangedText[], root: string): st
   );
 }
 
+/** Whether a test is marked as expected to fail. vitest and jest report such a test as passed. */
+export function isMarkedToFail({ file = "", name }: { file?: string; name: string }): boolean {
+  const syntax = SYNTAXES.find(({ files }) => files.test(file));
+  const marked = syntax ? testsIn(textOf(file) ?? "", syntax).expectedToFail : [];
+  return marked.some((title) => name.endsWith(` > ${title}`));
+}
+
 /** The tests of a file, and the tests or groups that carry a mark. A mark on the whole file has the name "". */
 function testsIn(
   text: string,
@@ -106,12 +115,6 @@ function testsIn(
     skipped: marked(syntax.skip),
     expectedToFail: marked(syntax.expectFailure),
   };
-}
-
-/** `names` less one copy for each of `others`. */
-function without(names: readonly string[], others: readonly string[]): string[] {
-  const copies = Map.groupBy(others, (name) => name);
-  return names.filter((name) => copies.get(name)?.pop() === undefined);
 }
 
 function changesTestScript({ path, befores: [before], after }: ChangedText): boolean {

@@ -1,9 +1,9 @@
 // Results of tests as sentences.
 import { below, shown } from "../system/paths.ts";
 import { capped, commandLine, counted, oneLine } from "../system/text.ts";
-import { attempt } from "../system/unavailable.ts";
+import { reasonOf } from "../system/unavailable.ts";
 import type { SuiteResult, TestCounts, TestFailure } from "./result.ts";
-import type { Suite } from "./suite.ts";
+import { inProject, type Suite } from "./suite.ts";
 
 const MAX_FAILURES = 8;
 const MAX_LINES = 16;
@@ -15,8 +15,16 @@ export function labelOf({ root, folder, runner }: Suite): string {
 
 /** A suite with its command: "pytest in api: .venv/bin/python -m pytest". */
 export function describeSuite(suite: Suite): string {
-  const argv = attempt(() => suite.command().map((word) => below(suite.folder, word) || word));
-  return argv ? `${labelOf(suite)}: ${commandLine(argv)}` : labelOf(suite);
+  try {
+    const { argv, before = [] } = suite.runner.command(suite, inProject(suite.root));
+    const steps = [
+      ...before.map((step) => `${commandLine(step.argv)} at the workspace's root`),
+      commandLine(argv.map((word) => below(suite.folder, word) || word)),
+    ];
+    return `${labelOf(suite)}: ${steps.join(", then ")}`;
+  } catch (error) {
+    return `${labelOf(suite)}, which cannot run yet: ${reasonOf(error)}`;
+  }
 }
 
 /** The new failures of a result, for Claude: each once, with its place. Other results have no lines. */
@@ -38,8 +46,10 @@ function linesOfFailure({ name, place, message, silenced }: TestFailure, limit: 
   if (silenced) return [`${name || "The run"} failed earlier in this turn, and ${silenced}. That is no fix.`];
   if (!name) return lines;
   const [first = "failed", ...rest] = lines;
+  const [, file, line] = /^(.*):(\d+)$/.exec(place ?? "") ?? [];
+  const where = file && name.startsWith(file) ? `line ${line}` : place;
   return [
-    `${name}${place ? ` (${place})` : ""}: ${first}`,
+    `${name}${where ? ` (${where})` : ""}: ${first}`,
     ...rest.slice(0, limit - 1).map((line) => `  ${line}`),
   ];
 }

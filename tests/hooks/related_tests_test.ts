@@ -18,7 +18,7 @@ test("a failure is advice, is not repeated, and comes again after a pass", async
   assert.equal(code, 0);
   assert.match(
     context,
-    /^After the edit of src\/auth\.py, pytest failed:[^]*FAILED tests\/test_auth\.py::test_ok/,
+    /^After the edit of src\/auth\.py, pytest failed:[^]*tests\/test_auth\.py::test_ok/,
   );
   assert.doesNotMatch(context, /test_other/);
   assertSilent(await edit(box, "src/auth.py", "ok = 0\n"));

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { relatedTests } from "../../lib/suites/python.ts";
+import { PYTHON } from "../../lib/suites/languages/python.ts";
 
 Deno.test("a source file's tests are found in the usual layouts", () => {
   const layouts = [
@@ -14,6 +14,6 @@ Deno.test("a source file's tests are found in the usual layouts", () => {
     ["/p/tests/test_auth.py", "/p/tests/test_auth.py"],
   ];
   for (const [source, test] of layouts) {
-    assert.deepEqual(relatedTests(source, [test, "/p/tests/test_author.py"]), [test], source);
+    assert.deepEqual(PYTHON.namedTests(source, [test, "/p/tests/test_author.py"]), [test], source);
   }
 });
