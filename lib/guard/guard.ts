@@ -5,6 +5,7 @@ import { recordedContext } from "./authorship.ts";
 import { judge, strictestFirst, type Violation } from "./judge.ts";
 import { policyOf } from "./policy.ts";
 import type { World } from "./rule.ts";
+import { FILE_RULES } from "./rules/files.ts";
 import { RULES } from "./rules/rules.ts";
 import { SECRET_RULES } from "./rules/secrets.ts";
 import { SELF_RULES } from "./rules/self.ts";
@@ -33,8 +34,13 @@ export async function judgeFileEffects(
 ): Promise<Violation[]> {
   const world = { ...surroundings, policy: policyOf(surroundings.configs, "file-guard") };
   const rules = [...SECRET_RULES, ...SELF_RULES];
+  // A patch can also delete a file, or rename one over another, and is then judged as `rm` and `mv` are.
+  const removals = guarded.filter((effect) =>
+    effect.kind === "delete" || (effect.kind === "write" && effect.from)
+  );
   return strictestFirst([
     ...await judge([{ effects: guarded }], { ...world, rules }),
+    ...await judge([{ effects: removals }], { ...world, rules: FILE_RULES }),
     ...await judge([{ effects: excluded }], {
       ...world,
       rules: rules.filter(({ id }) => id === "secret.mask"),

@@ -166,3 +166,15 @@ test("what a merge left beside a file may go, and so may a backup that does not 
     "rm gone.py.orig": "ask",
   });
 });
+
+test("many branches or many rounds of a loop hide no loss", async (box) => {
+  box.commit({ "src/a.py": "1\n" });
+  box.write({ "src/a.py": "2\n", "out/3100.txt": "only copy\n" });
+  const unrelated = [..."abcd"].map((name) => `if make ${name}; then ${name}=1; else ${name}=2; fi`).join(
+    "\n",
+  );
+  await assertDecisions(box, {
+    [`if make; then D=dist; elif make x; then D=src; else D=build; fi\n${unrelated}\nrm -rf "$D"`]: "ask",
+    "for i in {1..3100}; do echo x > out/$i.txt; done": "ask",
+  });
+});
