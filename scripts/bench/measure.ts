@@ -14,7 +14,7 @@ export interface Contender {
   readonly next?: Omit<Contender, "name">;
 }
 
-const median = (values: readonly number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values: readonly number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function timeOf(
   box: Sandbox,
