@@ -13,7 +13,7 @@ const FOR_BROWSERS =
 /** Most names have none of these, and need no closer look. */
 const ANY_HINT = /pass|pw|pat$|secret|token|key|auth|credential|salt|pepper|webhook/i;
 
-const PUBLIC = /(^|_)(publishable|public|pub|anon|site)_?(key|token)$/;
+const PUBLIC = /(publishable|public|pub|anon|(^|_)site)_?(key|token)$/;
 
 /** Endings that say which copy of a value this is, or how it is written. */
 const VARIANT = /(_?\d+|_(prod|production|staging|dev|test|live|old|new|base|b64|hex|value|data|string))+$/;
@@ -24,7 +24,7 @@ const DESCRIPTION =
 
 /** Keys and tokens that find something, and open nothing. */
 const LOOKUP =
-  /(page|next|continuation|cursor|sync|resume|csrf|xsrf|csrfmiddleware|cancel|cancellation|idempotency|cache|sort|primary|foreign|partition|row|routing|object|storage|project|issue|translation|host|gpg|websocket|bos|eos|pad|unk)_?(key|token)$/;
+  /(page|next|continuation|cursor|sync|resume|csrf|xsrf|csrfmiddleware|cancel|cancellation|idempotency|cache|sort|unique|primary|foreign|partition|row|routing|object|storage|project|issue|translation|host|gpg|websocket|bos|eos|pad|unk)_?(key|token)$/;
 
 const CREDENTIAL =
   /(passw(or)?d|passphrase|secret|token|credentials?|(api|secret|private|access|auth|account|master|signing|encryption|license|client)_?key|(^|_)pass|._(pwd|pw|pat))$/;

@@ -46,7 +46,7 @@ const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----|Private
 
 /** The end of a telling name, then `=`, `:` or their kin, and the quote that opens the value. */
 const ASSIGNMENT =
-  /(?:pass|pwd|secret|token|key|auth|credential)[\w.-]{0,30}(?:\\?["'])?\]?[ \t]{0,30}(?::=|=>|[:=>])[ \t]{0,30}(\\?["'`])?/gi;
+  /(?:pass|pwd|secret|token|key|auth|credential)[\w.-]{0,30}(?:>|(?:\\?["'])?\]?[ \t]{0,30}(?::=|=>|[:=]))[ \t]{0,30}(\\?["'`])?/gi;
 
 /** The secrets in a text that their shape gives away. They may overlap. */
 export function shapesIn(text: string, judgeName: JudgeName): SecretMatch[] {
@@ -181,6 +181,8 @@ function isCredential(
 ): boolean {
   const kind = judgeName(name);
   if (kind === "plain" || kind === "public" || value.includes("://") || !couldBeSecret(value)) return false;
+    const isConstant = /^[A-Z\d]+(_[A-Z\d]+)+$/.test(value);
+  if (isConstant) return false;
   if (isRandom(value)) return value.length >= (kind === "secret" ? 10 : 20);
   return kind === "secret" && isLiteral && /pass|pwd|secret/i.test(name) && isLikePassword(value);
 }
