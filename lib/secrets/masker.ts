@@ -3,6 +3,7 @@ import type { Configs } from "../config/config.ts";
 import { looseningsOf } from "../config/protection.ts";
 import { type Project, treeOf } from "../project/project.ts";
 import { textOf } from "../system/files.ts";
+import { memoized } from "../system/memoized.ts";
 import { mayHoldSecrets } from "./files.ts";
 import { type NamedValue, secretsOf, valuesInFile } from "./known_values.ts";
 import { type JudgeName, nameJudge } from "./names.ts";
@@ -57,8 +58,8 @@ function valuesAt(path: string, judgeName: JudgeName): NamedValue[] {
   return text ? valuesInFile({ path, text }, judgeName) : [];
 }
 
-/** The secrets in this process's environment, which the agent's shell has too. */
-export function secretsInEnvironment(judgeName: JudgeName): NamedValue[] {
+/** The agent's shell has this process's environment too. */
+function secretsInEnvironment(judgeName: JudgeName): NamedValue[] {
   return Object.entries(Deno.env.toObject()).flatMap(([name, value]) =>
     secretsOf({ name, value }, judgeName)
   );
@@ -83,10 +84,9 @@ export function createMasker(load: () => readonly NamedValue[], judgeName: Judge
     find,
     mask: (text) => replaceMatches(text, find(text), ({ name }) => maskOf(name)),
     knows: (name) => secrets().some((secret) => maskOf(secret.name) === maskOf(name)),
-    including: (path) =>
-      mayHoldSecrets(path)
-        ? createMasker(() => [...valuesAt(path, judgeName), ...loaded()], judgeName)
-        : masker,
+    including: memoized((path: string) =>
+      mayHoldSecrets(path) ? createMasker(() => [...valuesAt(path, judgeName), ...loaded()], judgeName) : masker
+    ),
     judgeName,
   };
   return masker;
@@ -99,6 +99,7 @@ export function maskOf(name: string): string {
 
 /** The name in each mask that a text holds. */
 export function maskNamesIn(text: string): string[] {
+  if (!text.includes("[hidden:")) return [];
   return [...text.matchAll(/\[hidden:([\w.-]{1,200})\\?\]/g)].map(([, name]) => name);
 }
 
