@@ -109,12 +109,6 @@ export function secretBehind(path: string): string | undefined {
   return isSuspect(path) ? path : undefined;
 }
 
-/** Whether a path, or what it links to, is a secret or a folder that exists to hold them. */
-export function isSecretOrLink(path: string): boolean {
-  const secret = secretBehind(path);
-  return secret !== undefined && (isSecret(secret) || !isDoubtful(secret));
-}
-
 const USUAL_NAMES = [
   ".env",
   ".env.local",
