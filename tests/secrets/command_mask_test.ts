@@ -3,6 +3,26 @@ import { maskCommand } from "../../lib/secrets/command_mask.ts";
 import { shell } from "../../scripts/sandbox.ts";
 import { test } from "../support/test.ts";
 
+Deno.test("each usual place for a credential is masked", () => {
+  const commands = [
+    "redis-cli -a S3CRET flushall",
+    "tool --api-key S3CRET --password=S3CRET",
+    "curl -u me:S3CRET x",
+    "git push -f https://S3CRETS3CRETS3CRET@example.com/a",
+    "terraform destroy -var db_password=S3CRET",
+    "run ghp_S3CRETS3CRETS3CRET",
+    "curl -H 'X-Api-Key: S3CRET'",
+    `curl -d '{"password": "S3CRET"}'`,
+    "tool --password 'two S3CRET'",
+    "aws configure set aws_secret_access_key S3CRET",
+    "npm config set //host/:_authToken S3CRET",
+  ];
+  assert.deepEqual(commands.map(maskCommand).filter((text) => text.includes("S3CRET")), []);
+  for (const text of ["rm -rf src/keys.py ~/.ssh", "git push origin feature/auth:main --force"]) {
+    assert.equal(maskCommand(text), text);
+  }
+});
+
 Deno.test("a password in SQL or a webhook's address is masked, however it is quoted", () => {
   const commands = [
     `psql -c "DROP TABLE t; CREATE USER u PASSWORD 'S3CRET'"`,
