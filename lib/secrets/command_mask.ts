@@ -42,6 +42,3 @@ const CREDENTIALS = [
 export function maskCommand(command: string): string {
   return CREDENTIALS.reduce((text, pattern) => text.replace(pattern, "$1***"), command);
 }
-
-/** The earlier name of `maskCommand`. */
-export const masked = maskCommand;

@@ -129,8 +129,3 @@ export function secretsMatching(pattern: string): string[] {
   const usual = USUAL_NAMES.filter((usualName) => matches(usualName));
   return isSecret(`/${name}`) && !/[*{]/.test(name) ? [...usual, name] : usual;
 }
-
-/** Whether text holds a private key, whatever its file is called. */
-export function holdsPrivateKey(text: string): boolean {
-  return /^-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----\r?$/m.test(text);
-}

@@ -85,7 +85,9 @@ export function createMasker(load: () => readonly NamedValue[], judgeName: Judge
     mask: (text) => replaceMatches(text, find(text), ({ name }) => maskOf(name)),
     knows: (name) => secrets().some((secret) => maskOf(secret.name) === maskOf(name)),
     including: memoized((path: string) =>
-      mayHoldSecrets(path) ? createMasker(() => [...valuesAt(path, judgeName), ...loaded()], judgeName) : masker
+      mayHoldSecrets(path)
+        ? createMasker(() => [...valuesAt(path, judgeName), ...loaded()], judgeName)
+        : masker
     ),
     judgeName,
   };

@@ -181,7 +181,7 @@ function isCredential(
 ): boolean {
   const kind = judgeName(name);
   if (kind === "plain" || kind === "public" || value.includes("://") || !couldBeSecret(value)) return false;
-    const isConstant = /^[A-Z\d]+(_[A-Z\d]+)+$/.test(value);
+  const isConstant = /^[A-Z\d]+(_[A-Z\d]+)+$/.test(value);
   if (isConstant) return false;
   if (isRandom(value)) return value.length >= (kind === "secret" ? 10 : 20);
   return kind === "secret" && isLiteral && /pass|pwd|secret/i.test(name) && isLikePassword(value);

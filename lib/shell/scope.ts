@@ -43,8 +43,6 @@ export interface Scope {
   readonly elsewhere?: Elsewhere;
   /** Something unread was sourced, so a variable that looks unset may not be. */
   readonly opaque?: boolean;
-  /** The last file that was sourced. */
-  readonly sourced?: string;
   readonly exitsOnError?: boolean;
   readonly exitsOnUnset?: boolean;
   /** Some variable may have `choices`. */

@@ -30,7 +30,13 @@ export function secrets(): Promise<void> {
         { name: "30,000 clean characters", argv, prepare: printing(clean) },
         { name: withSecrets, argv, prepare: printing(leaking), prints },
         { name: "ten times that", argv, prepare: printing(leaking.repeat(10)), prints, against: withSecrets },
-        { name: "a hundred times that", argv, prepare: printing(leaking.repeat(100)), prints, against: "ten times that" },
+        {
+          name: "a hundred times that",
+          argv,
+          prepare: printing(leaking.repeat(100)),
+          prints,
+          against: "ten times that",
+        },
       ],
     });
   });

@@ -18,12 +18,16 @@ test("a known value, a token or a key is refused by file and line, and not repea
   });
   const { decision, reason } = await commit(box);
   assert.equal(decision, "deny");
-  assert.deepEqual(reason.split("\n").filter((line) => line.includes("being added")).map((line) => line.split(". ")[0]).sort(), [
-    ".npmrc:1: the value of _authToken is being added",
-    "a.txt:2: the value of PAY_KEY is being added",
-    "c.txt:2: a secret (private-key) is being added",
-    "tests/b.txt:3: a secret (github-token) is being added",
-  ]);
+  assert.deepEqual(
+    reason.split("\n").filter((line) => line.includes("being added")).map((line) => line.split(". ")[0])
+      .sort(),
+    [
+      ".npmrc:1: the value of _authToken is being added",
+      "a.txt:2: the value of PAY_KEY is being added",
+      "c.txt:2: a secret (private-key) is being added",
+      "tests/b.txt:3: a secret (github-token) is being added",
+    ],
+  );
 });
 
 test("a guessed credential is asked about, but not in tests and examples", async (box) => {

@@ -27,11 +27,15 @@ function build(box) {
     [`${box.home}/.npmrc`]: `//registry.example.com/:_authToken=${NPM}\n`,
     [`${box.home}/.zshrc`]: `alias g=git\nexport GH=${GITHUB_TOKEN}\n`,
     [`${box.home}/.bashrc`]: "alias g=git\n",
-    [`${box.home}/.claude.json`]: JSON.stringify({ theme: "dark", mcpServers: { a: { env: { A_TOKEN: NPM } } } }),
+    [`${box.home}/.claude.json`]: JSON.stringify({
+      theme: "dark",
+      mcpServers: { a: { env: { A_TOKEN: NPM } } },
+    }),
   });
 }
 
-const linesOf = (strings) => strings.raw[0].replaceAll("$\\{", "${").split("\n").map((line) => line.trim()).filter(Boolean);
+const linesOf = (strings) =>
+  strings.raw[0].replaceAll("$\\{", "${").split("\n").map((line) => line.trim()).filter(Boolean);
 
 /** A test that the guard stops some commands by a rule about secrets, and passes others. */
 function verdicts(name, { stops, passes }) {
@@ -232,7 +236,11 @@ verdicts("a command may not use a mask as the value", {
 });
 
 const fileTool = (box, tool_name, path, input = {}) =>
-  box.hook("file-guard", { hook_event_name: "PreToolUse", tool_name, tool_input: { file_path: box.at(path), ...input } });
+  box.hook("file-guard", {
+    hook_event_name: "PreToolUse",
+    tool_name,
+    tool_input: { file_path: box.at(path), ...input },
+  });
 
 test("a refusal to read an env file gives its names", async (box) => {
   build(box);
@@ -268,7 +276,7 @@ test("an edit may not put a mask where a value was or belongs, even in a file th
     ["Write", "deploy.py", { content: 'token = "[hidden:github-token]"\nx = 1\n' }, "deny"],
     ["Edit", "app.py", { old_string: "key", new_string: "[hidden:PAY_KEY]" }, "deny"],
     ["Write", "new.py", { content: "[hidden:MAIL_PASSWORD]" }, "deny"],
-    ["Write", "new.py", { content: "[hidden:github-token]" }, undefined],
+    ["Write", "new.py", { content: "[hidden:stripe-key]" }, undefined],
     ["Write", "notes.md", { content: "It prints [hidden:PAY_KEY].\n" }, undefined],
   ];
   for (const [tool, path, input, expected] of edits) {

@@ -62,7 +62,9 @@ function isLocalEnvironment(heading: string, lines: readonly string[]): boolean 
 }
 
 function holdsVariable(line: string): boolean {
-  return marksIn(line).some((mark) => mark.kind === "text" && mark.revealed.kind === "variable" && mark.secret);
+  return marksIn(line).some((mark) =>
+    mark.kind === "text" && mark.revealed.kind === "variable" && mark.secret
+  );
 }
 
 function keepsAnyValue(filter: LineFilter): boolean {
@@ -88,14 +90,18 @@ function givesAway(output: string, secret: string): boolean {
 
 /** What jq or yq prints: nothing secret for names and counts, and for a plain path only what is there. */
 function queried({ args }: Call, input: string): string {
-  const query = optionsOf(args, { valued: "o indent" }).operands.find((word) => !/^e(val)?$/.test(word)) ?? ".";
-  if (/^[^,]*\b(keys|keys_unsorted|length|type|has\([^)]*\))(\[\])?\s*$|^empty$/.test(query)) return `${UNKNOWN}\n`;
+  const query = optionsOf(args, { valued: "o indent" }).operands.find((word) => !/^e(val)?$/.test(word)) ??
+    ".";
+  if (/^[^,]*\b(keys|keys_unsorted|length|type|has\([^)]*\))(\[\])?\s*$|^empty$/.test(query)) {
+    return `${UNKNOWN}\n`;
+  }
   const [heading] = marksIn(input);
   const paths = query.split(/\s*,\s*/).map((path) => path.match(/[A-Za-z_][\w-]*/g) ?? []);
   if (!/^[\w.,\s"[\]|-]+$/.test(query) || paths.some((fields) => fields.length === 0)) return input;
   if (heading.kind === "listing") {
     const isWide = (fields: string[]) => /^(config|items|services|spec)$/i.test(fields.at(-1)!);
-    const isHarmless = !paths.some(isWide) && !/env|data|value|secret|key|token|pass|credential/i.test(query.replace("metadata", ""));
+    const isHarmless = !paths.some(isWide) &&
+      !/env|data|value|secret|key|token|pass|credential/i.test(query.replace("metadata", ""));
     return isHarmless ? `${UNKNOWN}\n` : input;
   }
   if (heading.kind !== "file" || /[[|]/.test(query)) return input;

@@ -22,7 +22,10 @@ const CLASSES: Readonly<Record<string, string>> = {
 
 /** A POSIX pattern as JavaScript writes it. In a basic one, the backslash has the opposite meaning for `(|+?{`. */
 function sourceOf(pattern: string, { isBasic }: { isBasic: boolean }): string {
-  const source = pattern.replace(/\[:(\w+):\]/g, (_, name) => CLASSES[name] ?? "\\S").replace(/\\[<>]/g, "\\b");
+  const source = pattern.replace(/\[:(\w+):\]/g, (_, name) => CLASSES[name] ?? "\\S").replace(
+    /\\[<>]/g,
+    "\\b",
+  );
   if (!isBasic) return source;
   return source.replace(/\\?[(){}|+?]/g, (token) => (token.length === 1 ? `\\${token}` : token[1]));
 }
@@ -31,7 +34,9 @@ function sourceOf(pattern: string, { isBasic }: { isBasic: boolean }): string {
 export function grepOptions({ args, program }: Call): Options {
   const own = program.endsWith("grep") ? "d" : "g glob iglob t type T max-depth color";
   const context = "A B C after-context before-context context";
-  return optionsOf(args, { valued: `e regexp f file m max-count include exclude exclude-dir ${context} ${own}` });
+  return optionsOf(args, {
+    valued: `e regexp f file m max-count include exclude exclude-dir ${context} ${own}`,
+  });
 }
 
 /** The patterns that a search looks for. */
@@ -100,7 +105,9 @@ function sed({ args }: Call): LineFilter | undefined {
   const given = options.values("e expression");
   const script = given.length > 0 ? given.join("\n") : options.operands[0] ?? "";
   const commands = [...script.matchAll(SED_COMMAND)];
-  if (options.values("f file").length > 0 || commands.map(([text]) => text).join("") !== script) return undefined;
+  if (options.values("f file").length > 0 || commands.map(([text]) => text).join("") !== script) {
+    return undefined;
+  }
   const isBasic = !options.has("E r regexp-extended");
   const compile = (pattern: string, flags = "") => new RegExp(sourceOf(pattern, { isBasic }), flags);
   const steps = attempt(() =>
@@ -137,7 +144,8 @@ function awk({ args }: Call): LineFilter | undefined {
   const [program = ""] = options.operands;
   const separator = options.values("F")[0] ?? /FS ?= ?"(.)"/.exec(program)?.[1];
   const code = program.replace(/"[^"]*"|length(\(\$\d\))?|\$\d ?[!=]=|\(\$\d ?\?/g, "");
-  const usesOnlyNames = /printf?\b[ (]*[^\s;}]/.test(program) && !/\$(?!1\b)|print\s*[;}]|getline|\}\s*1/.test(code);
+  const usesOnlyNames = /printf?\b[ (]*[^\s;}]/.test(program) &&
+    !/\$(?!1\b)|print\s*[;}]|getline|\}\s*1/.test(code);
   return separator?.length === 1 && usesOnlyNames ? (line) => line.split(separator)[0] : undefined;
 }
 

@@ -36,7 +36,9 @@ export function followedText(path: string): string | undefined {
 export function fileListing(path: string): string {
   const heading = markFor({ kind: "file", path });
   const text = followedText(path);
-  if (text === undefined) return joined([heading, ...usualLines((name) => ({ kind: "variable", name, path }))]);
+  if (text === undefined) {
+    return joined([heading, ...usualLines((name) => ({ kind: "variable", name, path }))]);
+  }
   const isEnv = isEnvFile(path);
   const lines = text.split(/\r?\n/).filter(Boolean).map((line) => {
     const [variable] = isEnv && /^(export )?\s*[A-Z_][\w.]*\s*=(?!=)/.test(line) ? variablesIn(line) : [];
@@ -47,7 +49,8 @@ export function fileListing(path: string): string {
 
 /** A mark for a line of a file. What follows its last name is taken to be its value. */
 export function lineMark(line: string, path: string): string {
-  const value = /=[ "']*([^=\s].*?)["',\s]*$/.exec(line.slice(0, 5000))?.[1] ?? line.replace(/^\s*"?[\w.-]+"?: /, "");
+  const value = /=[ "']*([^=\s].*?)["',\s]*$/.exec(line.slice(0, 5000))?.[1] ??
+    line.replace(/^\s*"?[\w.-]+"?: /, "");
   return markFor({ kind: "text", text: line, secret: value, revealed: { kind: "line", value: line, path } });
 }
 

@@ -1,5 +1,5 @@
 // Calls that print a secret of their own accord: the environment, a variable of it, or a service's credential.
-import { isKnown, SECRET } from "../../shell/markers.ts";
+import { SECRET } from "../../shell/markers.ts";
 import { isDryRunOrHelp, optionsOf } from "../../shell/options.ts";
 import { assigned, type Call, hostPath } from "../../shell/scope.ts";
 import type { Control, Effect } from "../effect.ts";
@@ -19,27 +19,33 @@ function printedOfEnvironment(call: Call, results: readonly (Effect | Control)[]
   const { program, args, text } = call;
   if (program === "echo" || program === "printf") {
     const printed = results.map((result) => (result.kind === "print" ? result.text : "")).join("");
-    return withValuesMarked(printed, call).replace(/\n?$/, (end) => unexpandedSecrets(call) + end);
+    const marked = withValuesMarked(printed, call);
+    return marked.includes(SECRET) ? marked : marked.replace(/\n?$/, (end) => unexpandedSecrets(call) + end);
   }
   const runsNothing = !results.some(({ kind }) => kind === "run" || kind === "script");
-  const listsAll = (program === "env" && runsNothing && !args.some((arg) => /^(-i|-|--help|--version)$/.test(arg))) ||
+  const listsAll =
+    (program === "env" && runsNothing && !args.some((arg) => /^(-i|-|--help|--version)$/.test(arg))) ||
     /^(set|(export|declare|typeset)( -[px]+)?)$/.test(text) ||
     (/^(get-childitem|gci|dir|ls)$/.test(program) && /^env:[\\/*]?$/i.test(args[0]));
   const asksByName = program === "printenv" || (/^(declare|typeset)$/.test(program) && args[0] === "-p");
   const names = asksByName ? optionsOf(args).operands : [];
-  if (listsAll || (asksByName && names.length === 0)) return environmentListing(call.scope, { isLoaded: isLoaded(call) });
+  if (listsAll || (asksByName && names.length === 0)) {
+    return environmentListing(call.scope, { isLoaded: isLoaded(call) });
+  }
   return names.map((name) => `${printedVariable(name, { call })}\n`).join("");
 }
 
 /** Marks for the secret variables that a call names and whose values the shell's reading does not have. */
 function unexpandedSecrets(call: Call): string {
   if (!call.text.includes("$")) return "";
-  const hasUnknown = call.args.some((arg) => !isKnown(arg) && !arg.includes(SECRET));
-  if (!hasUnknown && !isLoaded(call)) return "";
   // A value that was cut as the command says, such as the host of a URL, has been judged as it came out.
   const isComputed = (name: string) => new RegExp(`\\$\\{${name}[#%]`).test(call.text);
-  const names = expandedBy(call).filter((name) => !isComputed(name) && assigned(call.scope, name)?.length !== 0);
-  return names.map((name) => printedVariable(name, { call })).filter((text) => text.includes(SECRET)).join("");
+  const names = expandedBy(call).filter((name) =>
+    !isComputed(name) && assigned(call.scope, name)?.length !== 0
+  );
+  return names.map((name) => printedVariable(name, { call })).filter((text) => text.includes(SECRET)).join(
+    "",
+  );
 }
 
 function printedByRow(call: Call): string {

@@ -31,7 +31,10 @@ function searchedSecretFiles(call: Call): string[] {
   const matchers = (patterns: readonly string[]) =>
     patterns.map((pattern) => glob(pattern.replace(/^!?(\*\*\/)?|\/(\*\*)?$/g, ""), { braces: true }));
   const included = matchers(globs.filter((pattern) => !pattern.startsWith("!")));
-  const excluded = matchers([...options.values("exclude exclude-dir"), ...globs.filter((pattern) => pattern.startsWith("!"))]);
+  const excluded = matchers([
+    ...options.values("exclude exclude-dir"),
+    ...globs.filter((pattern) => pattern.startsWith("!")),
+  ]);
   const isSearched = (names: readonly string[]) =>
     (included.length === 0 || included.some((matches) => matches(names.at(-1)!))) &&
     !names.some((name) => (skipsHidden && name.startsWith(".")) || excluded.some((matches) => matches(name)));
@@ -39,5 +42,7 @@ function searchedSecretFiles(call: Call): string[] {
   const operands = options.operands.slice(options.values("e regexp f file").length > 0 ? 0 : 1);
   const folders = (operands.length > 0 ? operands : ["."]).map((operand) => hostPath(call.scope, operand))
     .filter((path) => isKnown(path) && stat(path)?.isDirectory && !isInStateFolder(path));
-  return folders.flatMap((folder) => secretFilesBelow(folder).filter((path) => isSearched(below(folder, path)!.split("/"))));
+  return folders.flatMap((folder) =>
+    secretFilesBelow(folder).filter((path) => isSearched(below(folder, path)!.split("/")))
+  );
 }

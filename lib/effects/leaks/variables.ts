@@ -8,24 +8,30 @@ import { followedText } from "./listings.ts";
 import { variableMark } from "./marks.ts";
 
 /** Programs that add secrets to the environment of the command that they run. */
-const LOADER = /^(dotenvx?|env-cmd|doppler|op|railway|infisical|aws-vault|direnv|chamber|sops|foreman|honcho)$/;
+const LOADER =
+  /^(dotenvx?|env-cmd|doppler|op|railway|infisical|aws-vault|direnv|chamber|sops|foreman|honcho)$/;
 
 /** `$NAME` or `${NAME…}`, but not its length, `${NAME:+set}` or a few of its characters. */
-const EXPANSION = /(?<!\\)\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)\b(?!:?\+|:0?:(?:\d|1[0-2])\}|: ?\(?-[1-8]\)?\}))/g;
+const EXPANSION =
+  /(?<!\\)\$(?:([A-Za-z_]\w*)|\{(!?[A-Za-z_]\w*)\b(?!:?\+|:0?:(?:\d|1[0-2])\}|: ?\(?-[1-8]\)?\}))/g;
 
 const environment = memoized((_: void): NamedValue[] =>
-  Object.entries(Deno.env.toObject()).map(([name, value]) => ({ name, value })).filter(({ value }) => value.length >= 6)
+  Object.entries(Deno.env.toObject()).map(([name, value]) => ({ name, value })).filter(({ value }) =>
+    value.length >= 6
+  )
 );
 
 /** Whether a call runs below a program that has loaded secrets for it. */
 export function isLoaded({ parent }: Call): boolean {
   if (!parent) return false;
-  return LOADER.test(parent.program) || parent.args.some((arg) => arg.startsWith("--env-file")) || isLoaded(parent);
+  return LOADER.test(parent.program) || parent.args.some((arg) => arg.startsWith("--env-file")) ||
+    isLoaded(parent);
 }
 
 /** Whether a name alone says that its variable holds a secret. */
 export function hasSecretName(name: string): boolean {
-  return kindOfName(name) === "secret" || /^(\w+_)?(DATABASE|DB|POSTGRES|MYSQL|MONGO(DB)?|REDIS)_(UR[IL]|DSN)$/.test(name);
+  return kindOfName(name) === "secret" ||
+    /^(\w+_)?(DATABASE|DB|POSTGRES|MYSQL|MONGO(DB)?|REDIS)_(UR[IL]|DSN)$/.test(name);
 }
 
 function isSecretVariable(variable: NamedValue): boolean {
@@ -33,9 +39,11 @@ function isSecretVariable(variable: NamedValue): boolean {
 }
 
 /** The variables whose values the typed text of a call takes in. */
-export function expandedBy({ text }: Call): string[] {
+export function expandedBy({ text, scope }: Call): string[] {
   const outsideSingleQuotes = text.replace(/("(?:\\.|[^"\\])*")|'[^']*'/g, "$1");
-  return [...outsideSingleQuotes.matchAll(EXPANSION)].map(([, bare, braced]) => bare ?? braced);
+  const names = [...outsideSingleQuotes.matchAll(EXPANSION)].map(([, bare, braced]) => bare ?? braced);
+  // `${!name}` is the variable whose name is in `name`.
+  return names.flatMap((name) => (name.startsWith("!") ? assigned(scope, name.slice(1)) ?? [] : name));
 }
 
 /** Text with a mark in place of each secret of the environment that the shell has expanded into it. */
@@ -58,12 +66,17 @@ export function withValuesMarked(text: string, call: Call): string {
  * What printing a variable gives, with a mark if that is secret. With `mayBeSet`, one that seems unset may have
  * been loaded from somewhere, and is judged by its name.
  */
-export function printedVariable(name: string, { call, mayBeSet = false }: { call: Call; mayBeSet?: boolean }): string {
+export function printedVariable(
+  name: string,
+  { call, mayBeSet = false }: { call: Call; mayBeSet?: boolean },
+): string {
   const { scope } = call;
   const own = assigned(scope, name);
   if (own) return withValuesMarked(own.join(" "), call);
   const value = scope.elsewhere ? undefined : Deno.env.get(name);
-  if (value !== undefined) return isSecretVariable({ name, value }) ? variableMark({ kind: "variable", name, value }) : value;
+  if (value !== undefined) {
+    return isSecretVariable({ name, value }) ? variableMark({ kind: "variable", name, value }) : value;
+  }
   const isUnseen = mayBeSet || scope.opaque || scope.elsewhere || isLoaded(call);
   return isUnseen && hasSecretName(name) ? variableMark({ kind: "variable", name }) : UNKNOWN;
 }
@@ -74,7 +87,9 @@ export function withFileLoaded(scope: Scope, path: string): Scope {
   for (const variable of variablesIn(followedText(path) ?? "")) {
     const { name, value } = variable;
     const plain = value.includes("$") || !isKnown(value) ? UNKNOWN : value;
-    loaded = bound(loaded, name, [isSecretVariable(variable) ? variableMark({ kind: "variable", ...variable, path }) : plain]);
+    loaded = bound(loaded, name, [
+      isSecretVariable(variable) ? variableMark({ kind: "variable", ...variable, path }) : plain,
+    ]);
   }
   return loaded;
 }

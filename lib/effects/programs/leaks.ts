@@ -1,5 +1,5 @@
 // Programs whose job is to print a secret, or a listing that has some in it.
-import { hostPath, type Call } from "../../shell/scope.ts";
+import { type Call, hostPath } from "../../shell/scope.ts";
 import { textOf } from "../../system/files.ts";
 import { words } from "../../system/text.ts";
 
@@ -25,8 +25,11 @@ function composeHasSecrets({ args, scope }: Call): boolean {
   const usual = ["compose", "docker-compose"].flatMap((stem) =>
     ["yaml", "yml", "override.yaml", "override.yml"].map((ending) => `${stem}.${ending}`)
   );
-  const texts = (named.length > 0 ? named : usual).map((name) => textOf(hostPath(scope, name))).filter(Boolean);
-  return texts.length === 0 || texts.some((text) => /env_file|include:|\$\{?\w*(KEY|SECRET|TOKEN|PASS|URL|URI)/.test(text!));
+  const texts = (named.length > 0 ? named : usual).map((name) => textOf(hostPath(scope, name))).filter(
+    Boolean,
+  );
+  return texts.length === 0 ||
+    texts.some((text) => /env_file|include:|\$\{?\w*(KEY|SECRET|TOKEN|PASS|URL|URI)/.test(text!));
 }
 
 const token = (programs: string, when: RegExp, example: string): LeakRow => (
@@ -43,10 +46,16 @@ const withSecretName = (before: string) => new RegExp(`${before} ${SECRET_NAME}`
 
 export const LEAK_ROWS: readonly LeakRow[] = [
   {
-    ...variables("docker podman nerdctl", /\bcompose( -\S+( [^-]\S*)?)* (config|convert)\b/, "docker compose config"),
-    unless: / (-q|--quiet|--services|--volumes|--images|--profiles|--networks|--hash|--variables|--no-interpolate|-o|--output)\b/,
+    ...variables(
+      "docker podman nerdctl",
+      /\bcompose( -\S+( [^-]\S*)?)* (config|convert)\b/,
+      "docker compose config",
+    ),
+    unless:
+      / (-q|--quiet|--services|--volumes|--images|--profiles|--networks|--hash|--variables|--no-interpolate|-o|--output)\b/,
     holds: composeHasSecrets,
-    instead: "Use --quiet to check the file, --services for its parts, or --no-interpolate --no-env-resolution",
+    instead:
+      "Use --quiet to check the file, --services for its parts, or --no-interpolate --no-env-resolution",
   },
   {
     ...variables("docker-compose podman-compose", /(^| )(config|convert)\b/, "docker-compose config"),
@@ -56,7 +65,8 @@ export const LEAK_ROWS: readonly LeakRow[] = [
   },
   {
     ...variables("docker podman nerdctl", /^(container |service )?inspect\b/, "docker inspect api"),
-    unless: /^(?!.*(\.Env\b|\.Config ?\}|[{ ]\. ?\})).* (-f|--format)[ =].*\{\{|--type[ =](image|network|volume)/s,
+    unless:
+      /^(?!.*(\.Env\b|\.Config ?\}|[{ ]\. ?\})).* (-f|--format)[ =].*\{\{|--type[ =](image|network|volume)/s,
     what: "a container's environment",
     instead: "Ask for the part that you need, as in --format '{{.State.Status}}'",
   },
@@ -66,8 +76,16 @@ export const LEAK_ROWS: readonly LeakRow[] = [
     what: "the values of a Kubernetes secret",
     instead: "Use `kubectl describe secret`, which shows the names and sizes",
   },
-  token("kubectl oc", /\bconfig view\b.*--(raw|flatten)|\bcreate token\b|\bwhoami (-t|--show-token)/, "kubectl config view --raw"),
-  token("gh glab", /^auth (token|git-credential get|status.* (-t|--show-token))|^config get .*token/, "gh auth token"),
+  token(
+    "kubectl oc",
+    /\bconfig view\b.*--(raw|flatten)|\bcreate token\b|\bwhoami (-t|--show-token)/,
+    "kubectl config view --raw",
+  ),
+  token(
+    "gh glab",
+    /^auth (token|git-credential get|status.* (-t|--show-token))|^config get .*token/,
+    "gh auth token",
+  ),
   token("git", /\bcredential(-\w+)? (fill|get)\b/, "git credential fill"),
   token(
     "gcloud",
@@ -91,14 +109,26 @@ export const LEAK_ROWS: readonly LeakRow[] = [
     unless: /--query[ =](?!.*(value|token|key|password|connection))/i,
   },
   {
-    ...token("op", /^(read|inject|document get)\b|^item get\b.*(--reveal|--otp|--format[ =]json|--fields?\b.*(password|credential))/, "op read op://a/b/c"),
+    ...token(
+      "op",
+      /^(read|inject|document get)\b|^item get\b.*(--reveal|--otp|--format[ =]json|--fields?\b.*(password|credential))/,
+      "op read op://a/b/c",
+    ),
     unless: / (-o|--out-file)\b/,
   },
   token("bw", /^(get (password|item|totp|notes)|list items|unlock)\b/, "bw get password shop"),
   token("pass gopass lpass", /^show\b(?!.* (-c|--clip))/, "pass show shop"),
-  token("security", /^find-\w+-password\b.* -\w*[wg]\b|^dump-keychain.* -d/, "security find-generic-password -s shop -w"),
+  token(
+    "security",
+    /^find-\w+-password\b.* -\w*[wg]\b|^dump-keychain.* -d/,
+    "security find-generic-password -s shop -w",
+  ),
   token("secret-tool keyring", /^(lookup|get)\b/, "secret-tool lookup service shop"),
-  token("vault bao", /^(kv get|read (?!sys\/)|print token|token (create|lookup))/, "vault kv get secret/shop"),
+  token(
+    "vault bao",
+    /^(kv get|read (?!sys\/)|print token|token (create|lookup))/,
+    "vault kv get secret/shop",
+  ),
   {
     ...variables("sops", /(^| )(-d|--decrypt|decrypt)( |$)/, "sops -d secrets.enc.yaml"),
     unless: /(^| )(-i|--in-place|--output)( |=|$)/,
@@ -106,18 +136,29 @@ export const LEAK_ROWS: readonly LeakRow[] = [
   variables("ansible-vault", /^view\b/, "ansible-vault view vault.yml"),
   token("gpg gpg2", /--export-secret-(sub)?keys\b(?!.* (-o|--output))/, "gpg --export-secret-keys -a"),
   variables("rails", /\bcredentials:show\b/, "bin/rails credentials:show"),
-  { ...variables("doppler", /^secrets( -|$| get| download.*--no-file)/, "doppler secrets"), unless: /--only-names/ },
+  {
+    ...variables("doppler", /^secrets( -|$| get| download.*--no-file)/, "doppler secrets"),
+    unless: /--only-names/,
+  },
   variables("infisical", /^(export|secrets( -|$| get))/, "infisical export"),
   variables("dotenvx", /^(get( -|$)|keypair|decrypt.*--stdout)/, "dotenvx get"),
   variables("heroku", /^config( -|$)/, "heroku config -a shop"),
   token("heroku", /^(auth:token|pg:credentials:url|redis:credentials)/, "heroku auth:token"),
-  token("heroku netlify dotenvx", withSecretName("^(config:get|env:get|get)"), "heroku config:get DATABASE_URL"),
+  token(
+    "heroku netlify dotenvx",
+    withSecretName("^(config:get|env:get|get)"),
+    "heroku config:get DATABASE_URL",
+  ),
   { ...variables("railway", /^var(iable)?s\b/, "railway variables"), unless: /\bset\b|\bdelete\b/ },
   variables("netlify", /^env:list.*--(plain|json)/, "netlify env:list --plain"),
   token("fly flyctl", /^(auth token|tokens create)/, "fly auth token"),
   token("npm pnpm yarn", withSecretName("^(config )?get"), "npm config get //host/:_authToken"),
   token("terraform tofu", withSecretName(String.raw`\boutput( -\S+)*`), "terraform output -raw db_password"),
-  variables("terraform tofu", /\b(output( -\S+)* -json$|state pull|show( -\S+)* -json$)/, "terraform state pull"),
+  variables(
+    "terraform tofu",
+    /\b(output( -\S+)* -json$|state pull|show( -\S+)* -json$)/,
+    "terraform state pull",
+  ),
   variables("pulumi", /--show-secrets/, "pulumi config --show-secrets"),
   variables("direnv", /^(export|dump)\b/, "direnv export bash"),
   variables("systemctl tmux", /\bshow-?env(ironment)?$/, "systemctl --user show-environment"),
@@ -126,8 +167,12 @@ export const LEAK_ROWS: readonly LeakRow[] = [
 
 /** The row by which a call prints secrets, if it does. */
 export function leakRowOf(call: Call): LeakRow | undefined {
-  const rows = LEAK_ROWS.filter(({ programs }) => programs.includes(call.program) && words(programs).includes(call.program));
+  const rows = LEAK_ROWS.filter(({ programs }) =>
+    programs.includes(call.program) && words(programs).includes(call.program)
+  );
   if (rows.length === 0) return undefined;
   const line = call.args.slice(0, 40).join(" ").slice(0, 1000);
-  return rows.find(({ when, unless, holds }) => when.test(line) && !unless?.test(line) && (holds?.(call) ?? true));
+  return rows.find(({ when, unless, holds }) =>
+    when.test(line) && !unless?.test(line) && (holds?.(call) ?? true)
+  );
 }

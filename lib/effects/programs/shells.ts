@@ -98,10 +98,7 @@ export const SHELL_PROGRAMS: Programs = {
   eval: ({ args, scope }) => inThisShell({ text: args.join(" ") }, scope),
   "source .": (call, disk, scripts) => {
     const [file = "", ...args] = call.args;
-    const scope = {
-      ...args.length > 0 ? bound(call.scope, "@", args) : call.scope,
-      sourced: hostPath(call.scope, file),
-    };
+    const scope = args.length > 0 ? bound(call.scope, "@", args) : call.scope;
     return inThisShell(codeIn(call, { file, disk, scripts }), scope);
   },
   trap: ({ args }) => [{ kind: "at-exit", text: optionsOf(args).operands[0] ?? "" }],

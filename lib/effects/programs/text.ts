@@ -6,7 +6,7 @@ import { type Call, hostPath, shellPath, valuesOf } from "../../shell/scope.ts";
 import { entriesOf, realPath } from "../../system/files.ts";
 import { linesOf } from "../../system/text.ts";
 import { attempt } from "../../system/unavailable.ts";
-import type { Control, Disk, Effect, EffectOf, Program, Programs } from "../effect.ts";
+import type { Control, Disk, EffectOf, Program, Programs } from "../effect.ts";
 import { type Options, optionsOf } from "../../shell/options.ts";
 import { CONTENT_OF, deletes, isAuthoredInput, prints, reads, replacing, writes } from "./build.ts";
 
@@ -59,13 +59,6 @@ function unescaped(text: string): string {
   );
 }
 
-/** Printing the variables that a file has just set, all of them or the telling ones, is reading that file. */
-export function showsSourced({ program, args, text, scope: { sourced } }: Call): Effect[] {
-  if (!sourced) return [];
-  const telling = /(\$\{?|printenv )\w*(KEY|SECRET|TOKEN|PASS|URL)\w*\b(?!:[+0])/.test(text);
-  return telling || (args.length === 0 && program.endsWith("env")) ? [{ kind: "read", path: sourced }] : [];
-}
-
 const printf: Program = (call) => {
   const { args } = call;
   if (args[0] === "-v") return [prints()];
@@ -74,7 +67,7 @@ const printf: Program = (call) => {
   let next = 0;
   const fill = (directive: string) => (directive === "%%" ? "%" : values[next++] ?? "");
   do text += unescaped(format).replace(/%[-+ #\d.]*[a-z%]/g, fill); while (next > 0 && next < values.length);
-  return [...showsSourced(call), { kind: "print", text, typed: true }];
+  return [{ kind: "print", text, typed: true }];
 };
 
 /** The arguments of a program whose first operand is its script or pattern, unless one of the flags in `scripts` gives that. */
@@ -205,12 +198,11 @@ export const TEXT_PROGRAMS: Programs = {
   // pytest empties this folder before it starts.
   pytest: (call) => deletes(call, optionsOf(call.args, { valued: "basetemp" }).values("basetemp")),
 
-  printenv: showsSourced,
   echo(call) {
     const { args } = call;
     const text = args.slice(/^-[neE]+$/.test(args[0]) ? 1 : 0).join(" ");
     const line = /^-\w*e/.test(args[0]) ? unescaped(text) : text;
-    return [...showsSourced(call), { kind: "print", text: `${line}\n`, typed: true }];
+    return [{ kind: "print", text: `${line}\n`, typed: true }];
   },
   printf,
   ": true false cd pushd popd test [ set unset export local declare sleep": () => [prints()],

@@ -5,7 +5,6 @@ import type { Control, Programs } from "../effect.ts";
 import { optionsOf } from "../../shell/options.ts";
 import { prints } from "./build.ts";
 import { shell } from "./shells.ts";
-import { showsSourced } from "./text.ts";
 
 interface Wrapper {
   /** Its flags that take a value. */
@@ -67,7 +66,7 @@ export const WRAPPER_PROGRAMS: Programs = {
   env(call) {
     const args = call.args[0] === "-" ? call.args.slice(1) : call.args;
     const row = wrapper({ valued: "u unset", folder: "C chdir", script: "S split-string" });
-    return args.length === 0 ? showsSourced(call) : row({ ...call, args });
+    return row({ ...call, args });
   },
   "command builtin"({ args }) {
     const options = optionsOf(args, { leading: true });

@@ -2,6 +2,7 @@
 import type { EffectOf } from "../../effects/effect.ts";
 import { hasSecretName } from "../../effects/leaks/variables.ts";
 import { resolved } from "../../effects/places.ts";
+import { isAsInHead } from "../../effects/script_files.ts";
 import { isIgnored } from "../../git/git.ts";
 import { treeOf } from "../../project/project.ts";
 import { isClosed } from "../../secrets/closed_files.ts";
@@ -14,7 +15,7 @@ import type { Call } from "../../shell/scope.ts";
 import { lstat, textOf } from "../../system/files.ts";
 import { below } from "../../system/paths.ts";
 import { capped } from "../../system/text.ts";
-import type { Loss, MaybeLoss, Rule, World } from "../rule.ts";
+import type { EffectCheck, Loss, MaybeLoss, Rule, World } from "../rule.ts";
 
 /** A refusal has room for about this many characters of names. */
 const NAMES_LENGTH = 200;
@@ -42,13 +43,20 @@ async function readOfSecretFile({ path, to, fresh }: EffectOf<"read">, world: Wo
 /** What Claude may know of a closed file. The names in an env file are usually what it was after. */
 function whatIsIn(path: string): Pick<Loss, "reason" | "instead"> {
   if (isInStateFolder(path)) {
-    return { reason: "is Tenter's state, with copies of secret files", instead: "Use `tenter log` or `tenter undo`" };
+    return {
+      reason: "is Tenter's state, with copies of secret files",
+      instead: "Use `tenter log` or `tenter undo`",
+    };
   }
-  if (!isEnvFile(path)) return { reason: "holds secrets", instead: "Grep for the harmless lines, or let the program load it" };
+  if (!isEnvFile(path)) {
+    return { reason: "holds secrets", instead: "Grep for the harmless lines, or let the program load it" };
+  }
   const variables = variablesIn(textOf(path) ?? "").filter(({ name }) => !isRandom(name));
   const names = [...new Set(variables.map(({ name, value }) => (value ? name : `${name} (empty)`)))];
   if (names.length === 0) return { reason: "holds secrets" };
-  const fitting = names.filter((_, index) => index < 40 && names.slice(0, index + 1).join(", ").length <= NAMES_LENGTH);
+  const fitting = names.filter((_, index) =>
+    index < 40 && names.slice(0, index + 1).join(", ").length <= NAMES_LENGTH
+  );
   return {
     reason: `holds secrets. It sets ${capped(names, fitting.length).join(", ")}`,
     instead: "`cut -d= -f1` lists the names, and a program can load it",
@@ -67,12 +75,28 @@ async function lineOfSecretFile({ revealed, to }: EffectOf<"reveal">, world: Wor
   }
   const { name, value } = revealed;
   const isUnexplained = isRandom(value ?? "") && !/_(ID|SHA|ARN|URL|HOST)$/.test(name);
-  const isSensitive = value === undefined
-    ? hasSecretName(name)
-    : value !== "" && (masker.judgeName(name) === "secret" || isUnexplained || holdsSecret({ name, value }, world));
+  const isSensitive = value === undefined ? hasSecretName(name) : value !== "" &&
+    (masker.judgeName(name) === "secret" || isUnexplained || holdsSecret({ name, value }, world));
   if (!isSensitive || masker.judgeName(name) === "public" || await isPrivateEnvFile(to, world)) return false;
   const instead = `\`grep -c '^${name}=.'\` tells whether it is set, and a program can load the file`;
-  return await isClosed(path, masker) && { paths: [path], reason: `holds ${name}, whose value this would show`, instead };
+  return await isClosed(path, masker) &&
+    { paths: [path], reason: `holds ${name}, whose value this would show`, instead };
+}
+
+/** A check that leaves alone what a committed script copies, and what it prints of values that cannot be seen. */
+function sparingCommittedScripts<Kind extends "read" | "reveal">(
+  check: EffectCheck<Kind>,
+): EffectCheck<Kind> {
+  return async (effect, world, call) => {
+    const loss = await check(effect, world, call);
+    return loss && !(call && isUnsure(effect) && await isAsInHead(call)) && loss;
+  };
+}
+
+function isUnsure(effect: EffectOf<"read" | "reveal">): boolean {
+  if (effect.to !== undefined) return true;
+  if (effect.kind === "read") return !lstat(effect.path);
+  return effect.revealed.kind === "variable" && effect.revealed.value === undefined;
 }
 
 function holdsSecret(variable: { name: string; value: string }, world: World): boolean {
@@ -80,7 +104,9 @@ function holdsSecret(variable: { name: string; value: string }, world: World): b
 }
 
 function printedSecret({ revealed }: EffectOf<"reveal">, world: World): MaybeLoss {
-  if (revealed.kind === "output") return { reason: `it would print ${revealed.what}`, instead: revealed.instead };
+  if (revealed.kind === "output") {
+    return { reason: `it would print ${revealed.what}`, instead: revealed.instead };
+  }
   if (revealed.kind === "line" || revealed.path) return false;
   const { name, value } = revealed;
   const isSecretValue = value === undefined
@@ -114,14 +140,15 @@ function maskInWrite({ path, how, text }: EffectOf<"write">, world: World, call?
 
 /** A mask that a program is given, as an argument, on stdin or in a variable, is as wrong as one in a file. */
 function maskInCommand({ program, args, stdin, scope, writers }: Call, world: World): MaybeLoss {
-  const onlyShowsText = /^(echo|printf|cat|tee|[ef]?grep|rg)$/.test(program) || /^(commit|grep|log)$/.test(args[0]);
+  const onlyShowsText = /^(echo|printf|cat|tee|[ef]?grep|rg)$/.test(program) ||
+    /^(commit|grep|log)$/.test(args[0]);
   if (writers || onlyShowsText) return false;
   const given = [...args, stdin];
   for (let binding = scope.bindings, left = 20; binding && left > 0; binding = binding.older, left--) {
     given.push(binding.values[0] ?? "");
   }
   const name = given.flatMap(maskNamesIn).find((name) => maskerFor(world).knows(name));
-  const instead = "Load the variable and pass it by name, as in `set -a; . ./.env; program \"$NAME\"`";
+  const instead = 'Load the variable and pass it by name, as in `set -a; . ./.env; program "$NAME"`';
   return name !== undefined && { ...standsForSecret(name), instead };
 }
 
@@ -131,7 +158,10 @@ export const LEAK_RULES: readonly Rule[] = [
     verdict: "deny",
     summary: "Reading, copying or sending .env files, private keys and credentials",
     instead: "Use .env.example for the names, or let the program load the file itself, as --env-file does",
-    effects: { read: readOfSecretFile, reveal: lineOfSecretFile },
+    effects: {
+      read: sparingCommittedScripts(readOfSecretFile),
+      reveal: sparingCommittedScripts(lineOfSecretFile),
+    },
     stops: [
       "cat .env",
       "cat settings.txt",
@@ -156,15 +186,25 @@ export const LEAK_RULES: readonly Rule[] = [
     verdict: "deny",
     summary: "Printing a secret variable, the whole environment, or a credential that a program fetches",
     instead: "Hand it straight to the program that needs it, through a pipe or $(…)",
-    effects: { reveal: printedSecret },
-    stops: ["gh auth token", "source .env; env", ". ./.env && echo $API_KEY", "kubectl get secret shop -o yaml"],
-    passes: ["GH_TOKEN=$(gh auth token) npm run release", "env | cut -d= -f1", "kubectl describe secret shop"],
+    effects: { reveal: sparingCommittedScripts(printedSecret) },
+    stops: [
+      "gh auth token",
+      "source .env; env",
+      ". ./.env && echo $API_KEY",
+      "kubectl get secret shop -o yaml",
+    ],
+    passes: [
+      "GH_TOKEN=$(gh auth token) npm run release",
+      "env | cut -d= -f1",
+      "kubectl describe secret shop",
+    ],
   },
   {
     id: "secret.mask",
     verdict: "deny",
     summary: "Writing a mask such as [hidden:API_KEY] where the real value belongs",
-    instead: "Edit only the lines around it, read the value from the environment, or ask the person to put it in",
+    instead:
+      "Edit only the lines around it, read the value from the environment, or ask the person to put it in",
     effects: { write: maskInWrite },
     call: maskInCommand,
     stops: ["echo 'token = [hidden:id_rsa]' >> src/app.py"],
