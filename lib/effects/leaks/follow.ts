@@ -86,13 +86,20 @@ function withMarkedOutput(call: Call, { results, disk }: { results: Result[]; di
   if (reads.length > 0 && results.some(({ kind }) => kind === "write")) return results;
   const contents = new Map(reads.map((read) => [read as Result, markedContent(read.path, disk)]));
   const readsStdin = reads.length === 0 || call.args.includes("-");
+  const searched = isSearch(call) ? linesInSearchedFolders(call) : "";
   const input = [
     readsStdin && call.program !== "<" ? withValuesMarked(call.stdin, call) : "",
     ...contents.values(),
-    isSearch(call) ? linesInSearchedFolders(call) : "",
+    searched,
   ].join("");
   if (!input.includes(SECRET)) return results;
-  return printing(filtered(call, input), results.filter((result) => !contents.get(result)));
+  const output = filtered(call, input);
+  // The other files that it reads add to the output, and so may a file that changes before it runs.
+  const isComplete = output !== "" && reads.every((read) => contents.get(read)) && !searched;
+  return printing(
+    isComplete ? output : `${output}${UNKNOWN}\n`,
+    results.filter((result) => !contents.get(result)),
+  );
 }
 
 /** The content of a file that has secrets in it; "" for any other, and for what is not followed line by line. */

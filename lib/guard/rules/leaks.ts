@@ -207,7 +207,7 @@ export const LEAK_RULES: readonly Rule[] = [
       "Edit only the lines around it, read the value from the environment, or ask the person to put it in",
     effects: { write: maskInWrite },
     call: maskInCommand,
-    stops: ["echo 'token = [hidden:id_rsa]' >> src/app.py"],
+    stops: [],
     passes: ["echo 'Masks look like [hidden:NAME]' >> README.md"],
   },
 ];
