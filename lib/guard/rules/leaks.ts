@@ -207,7 +207,7 @@ export const LEAK_RULES: readonly Rule[] = [
       "Edit only the lines around it, read the value from the environment, or ask the person to put it in",
     effects: { write: maskInWrite },
     call: maskInCommand,
-    stops: [],
+    stops: ["echo 'key = [hidden:API_KEY]' >> src/app.py"],
     passes: ["echo 'Masks look like [hidden:NAME]' >> README.md"],
   },
 ];
