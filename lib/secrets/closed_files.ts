@@ -5,6 +5,7 @@ import { stat, textOf } from "../system/files.ts";
 import { below, parentOf } from "../system/paths.ts";
 import { isDoubtful, isInStateFolder, isSecret, secretBehind } from "./files.ts";
 import type { Masker } from "./masker.ts";
+import { secretFilesBelow } from "./sources.ts";
 
 /** Whether a path, or what it links to, holds secrets or may be about to. */
 export async function isClosed(path: string, masker: Masker): Promise<boolean> {
@@ -12,6 +13,11 @@ export async function isClosed(path: string, masker: Masker): Promise<boolean> {
   if (file === undefined) return false;
   if (isInStateFolder(file)) return true;
   const info = stat(file);
+  // A package of source code may have this name too.
+  if (info?.isDirectory && /\/\.?secrets$/i.test(file)) {
+    return secretFilesBelow(file).some((inner) => !isFreeOfSecrets(inner, masker));
+  }
+  if (!info?.isDirectory && /\/secrets$/i.test(file)) return false;
   if (isDoubtful(file)) return info ? info.isFile && !isFreeOfSecrets(file, masker) : isSecret(file);
   return !(isFreeOfSecrets(file, masker) && await isCommittedAsItIs(file));
 }

@@ -37,7 +37,7 @@ const DOUBTFUL_FILES = [
   /\/\.?secrets\/[^/.]+(\.(json|ya?ml|toml|txt))?$/,
 ];
 
-const SECRET_FOLDER = /\/(\.ssh|\.aws|\.gnupg|\.kube|\.azure|\.config\/(gcloud|gh))$/;
+const SECRET_FOLDER = /\/(\.ssh|\.aws|\.gnupg|\.kube|\.azure|\.config\/(gcloud|gh)|\.?secrets)$/;
 
 const isSecretName = anyOf(SECRET_FILES);
 const isDoubtfulName = anyOf(DOUBTFUL_FILES);

@@ -1,6 +1,6 @@
 // One-liners that print the environment, or a variable of it.
-import type { Call } from "../../shell/scope.ts";
-import { environmentListing } from "./listings.ts";
+import { type Call, hostPath } from "../../shell/scope.ts";
+import { environmentListing, fileListing } from "./listings.ts";
 import { marksIn } from "./marks.ts";
 import { isLoaded, printedVariable } from "./variables.ts";
 
@@ -15,38 +15,67 @@ const PRINT = /\b(?:p?print(?:_r|f)?|console\.\w+|stdout\.write|puts|pp?|say|ech
 const ENVIRONMENT =
   /(?:\b(?:os\.)?environ\b|\b(?:process|Bun|Deno)\.env\b|\b(?:os\.)?getenv\b|[$%]_?ENV\b|\bENV\b)(?:(?:\.get|\.fetch)?[[({]\\?["']?(\w+)\\?["']?(?:,[^)]*)?[\])}]|\.([A-Z_][A-Z_\d]*)\b)?/g;
 
+/** A whole env file as the dotenv libraries return it, with its name if one is given. */
+const PARSED_FILE =
+  /dotenv_values\((?:["']([^"']+)["'])?\)(?![.[])|require\(["']dotenv["']\)\.config\(\)(?:\.parsed)?(?![.?[])/;
+
 /** What may stand before or after a value that is only tested, measured or cut short. */
 const TESTED_BEFORE =
   /(\b(bool|len|list|sorted|keys|Boolean|typeof|if|in|not|defined|length|isset|empty)[ (]+|!)$/;
 const TESTED_AFTER =
   /^(\s*(\?(?![?.])|[!=]==?|&&|is |and |in )|\??\.(length|keys|size|nil|startsWith|startswith|has|key|slice\((0, ?(\d|1[0-2])|-\d)\)|substring\(0, ?(\d|1[0-2])\))|\[0?:(\d|1[0-2])\]|\[-\d:\])/;
 
+/** The code that an interpreter is given in the command itself. */
+function inlineCodeOf({ program, args, stdin }: Call): { code: string; printsResult: boolean } {
+  const takesCode = program === "php" ? /^-r$/ : /^(-[a-z]?[cepE]|--eval|--print|eval)$/;
+  const flag = args.findIndex((arg) => takesCode.test(arg));
+  const code = flag < 0 ? stdin : args[flag + 1] ?? "";
+  const isOneLiner = INTERPRETER.test(program) && code.length <= MAX_CODE;
+  return {
+    code: isOneLiner ? code : "",
+    printsResult: /^(-pe?|--print)$/.test(args[flag]) && program !== "perl",
+  };
+}
+
+/** Whether a one-liner prints only what stands before the `=` of each line that it reads. */
+export function printsOnlyNames(call: Call): boolean {
+  const { code } = inlineCodeOf(call);
+  const name = /\.split\(["']=["'](, ?1)?\)\[0\]/;
+  const printed = [...code.matchAll(PRINT)].map(([, expression]) => expression);
+  return printed.length === 1 && name.test(printed[0]) && !/\[0\]\s*[,+]|\[1\]/.test(code);
+}
+
 /** The marked text that a one-liner would print of the environment; "" if it prints nothing secret. */
 export function printedByCode(call: Call): string {
-  if (!INTERPRETER.test(call.program)) return "";
-  const flag = call.args.findIndex((arg) =>
-    /^(-[a-z]?[cepEr]|--eval|--print|eval)$/.test(arg) && !(arg === "-r" && call.program !== "php")
-  );
-  const code = flag < 0 ? call.stdin : call.args[flag + 1] ?? "";
-  if (code.length > MAX_CODE || !/env/i.test(code)) return "";
-  const printsResult = /^(-pe?|--print)$/.test(call.args[flag]) && call.program !== "perl";
+  const { code, printsResult } = inlineCodeOf(call);
+  if (!/env/i.test(code)) return "";
   const printed = printsResult ? [code] : [...code.matchAll(PRINT)].map(([, expression]) => expression);
   const mayBeSet = /dotenv|--env-file/.test(`${code} ${call.args.join(" ")}`);
-  const whole = () => environmentListing(call.scope, { isLoaded: mayBeSet || isLoaded(call) });
   const loopsOverAll = /environ\.items\(\)|entries\(process\.env\)/.test(code) &&
     !/\bif\b|filter|len/.test(code);
-  if (printed.length > 0 && loopsOverAll) return whole();
+  if (printed.length > 0 && loopsOverAll) {
+    return environmentListing(call.scope, { isLoaded: mayBeSet || isLoaded(call) });
+  }
+  return printed.flatMap((expression) => printedBy(expression, { call, mayBeSet }))
+    .filter((text) => marksIn(text).length > 0).join("\n");
+}
 
-  return printed.flatMap((expression) =>
-    [...expression.matchAll(ENVIRONMENT)].map(({ 0: text, 1: key, 2: property, index }) => {
-      const before = expression.slice(0, index);
-      const after = expression.slice(index + text.length);
-      if (TESTED_BEFORE.test(before) || TESTED_AFTER.test(after)) return "";
-      const name = key ?? property;
-      if (name) return printedVariable(name, { call, mayBeSet });
-      const isBare = /^(\.(toObject|copy|to_h|inspect))?(\(\))?\s*([,)}]|$)/.test(after) &&
-        !/["']\w*\s*$/.test(before);
-      return isBare ? whole() : "";
-    })
-  ).filter((text) => marksIn(text).length > 0).join("\n");
+function printedBy(expression: string, { call, mayBeSet }: { call: Call; mayBeSet: boolean }): string[] {
+  const file = PARSED_FILE.exec(expression);
+  if (file && !TESTED_BEFORE.test(expression.slice(0, file.index))) {
+    return [fileListing(hostPath(call.scope, file[1] ?? ".env"))];
+  }
+  return [...expression.matchAll(ENVIRONMENT)].map((match) => {
+    const [text, key, property] = match;
+    const before = expression.slice(0, match.index);
+    const after = expression.slice(match.index + text.length);
+    if (TESTED_BEFORE.test(before) || TESTED_AFTER.test(after)) return "";
+    const name = key ?? property;
+    if (name) return printedVariable(name, { call, mayBeSet });
+    const isWhole = /^(\.(toObject|copy|to_h|inspect))?(\(\))?\s*([,)}]|$)/.test(after);
+    const isInString = /["']\w*\s*$/.test(before);
+    return isWhole && !isInString
+      ? environmentListing(call.scope, { isLoaded: mayBeSet || isLoaded(call) })
+      : "";
+  });
 }

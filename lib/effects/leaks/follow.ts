@@ -4,6 +4,7 @@ import { isKnown, SECRET, UNKNOWN } from "../../shell/markers.ts";
 import { optionsOf } from "../../shell/options.ts";
 import { assigned, bound, type Call, hostPath, type Scope } from "../../shell/scope.ts";
 import type { Control, Disk, Effect } from "../effect.ts";
+import { printsOnlyNames } from "./code.ts";
 import { filtered, isFilter, isSearch } from "./filters.ts";
 import { fileListing } from "./listings.ts";
 import { type Marked, marksIn, unmarked } from "./marks.ts";
@@ -77,6 +78,9 @@ function withMarkedOutput(call: Call, { results, disk }: { results: Result[]; di
     ...others.filter(({ kind }) => kind !== "print"),
     { ...others.find((result) => result.kind === "print"), kind: "print", text },
   ];
+  if (printsOnlyNames(call) || onlyCompares(call)) {
+    return results.filter((result) => !(result.kind === "read" && isEnvFile(result.path)));
+  }
   if (!isFilter(call)) {
     const secrets = printedSecrets(call, results);
     return secrets ? printing(secrets, results) : results;
@@ -100,6 +104,11 @@ function withMarkedOutput(call: Call, { results, disk }: { results: Result[]; di
     isComplete ? output : `${output}${UNKNOWN}\n`,
     results.filter((result) => !contents.get(result)),
   );
+}
+
+function onlyCompares({ program, args }: Call): boolean {
+  if (program === "cmp") return !optionsOf(args).has("l b verbose print-bytes");
+  return program === "diff" && optionsOf(args).has("q brief");
 }
 
 /** The content of a file that has secrets in it; "" for any other, and for what is not followed line by line. */

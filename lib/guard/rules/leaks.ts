@@ -13,22 +13,22 @@ import { isRandom } from "../../secrets/values.ts";
 import { isKnown, REMOTE } from "../../shell/markers.ts";
 import type { Call } from "../../shell/scope.ts";
 import { lstat, textOf } from "../../system/files.ts";
-import { below } from "../../system/paths.ts";
+import { contains } from "../../system/paths.ts";
 import { capped } from "../../system/text.ts";
 import type { EffectCheck, Loss, MaybeLoss, Rule, World } from "../rule.ts";
 
 /** A refusal has room for about this many characters of names. */
 const NAMES_LENGTH = 200;
 
-/** Whether a path is an env file in the project that git ignores, or will in a worktree that is being added. */
+/** Whether a path is an env file in the project that is new or ignored. It is closed too, and cannot be committed. */
 async function isPrivateEnvFile(path: string | undefined, { project, earlier }: World): Promise<boolean> {
   if (!path || !isKnown(path) || !isEnvFile(path)) return false;
   const target = resolved(path);
-  const [inNewTree] = earlier.flatMap((effect) =>
-    effect.kind === "create" && effect.what === "worktree" ? below(resolved(effect.path), target) ?? [] : []
+  const isInNewTree = earlier.some((effect) =>
+    effect.kind === "create" && effect.what === "worktree" && contains(resolved(effect.path), target)
   );
-  const tree = inNewTree ? project.root : treeOf(project, target);
-  return tree !== undefined && await isIgnored(tree, inNewTree ?? target);
+  const tree = treeOf(project, target);
+  return isInNewTree || (tree !== undefined && (!lstat(target) || await isIgnored(tree, target)));
 }
 
 async function readOfSecretFile({ path, to, fresh }: EffectOf<"read">, world: World): Promise<MaybeLoss> {
