@@ -18,6 +18,8 @@ export function printedSecrets(call: Call, results: readonly (Effect | Control)[
 function printedOfEnvironment(call: Call, results: readonly (Effect | Control)[]): string {
   const { program, args, text } = call;
   if (program === "echo" || program === "printf") {
+    // PowerShell measures a value with a property, which its translation leaves as text after the value.
+    if (/\$env:\w+\.(Length|Substring|StartsWith)\b/i.test(text)) return "";
     const printed = results.map((result) => (result.kind === "print" ? result.text : "")).join("");
     const marked = withValuesMarked(printed, call);
     return marked.includes(SECRET) ? marked : marked.replace(/\n?$/, (end) => unexpandedSecrets(call) + end);
