@@ -136,8 +136,11 @@ function credentialsInRequests(text: string): SecretMatch[] {
   ];
 }
 
+/** Whether a value is random, or made up by a person. Tests make up ones such as `pass4321` and `new_s3_secret`. */
 function isLikePassword(value: string): boolean {
-  return isRandom(value) || (value.length >= 7 && hasLettersAndDigits(value.replace(/%[\dA-F]{2}/gi, "")));
+  if (isRandom(value)) return true;
+  const isFromTest = /^[a-z\d_-]+$/.test(value) && /pass|secret|test/.test(value);
+  return value.length >= 8 && !isFromTest && hasLettersAndDigits(value.replace(/%[\dA-F]{2}/gi, ""));
 }
 
 function assignedCredentialsIn(text: string, judgeName: JudgeName): SecretMatch[] {
@@ -183,6 +186,7 @@ function isCredential(
   if (kind === "plain" || kind === "public" || value.includes("://") || !couldBeSecret(value)) return false;
   const isConstant = /^[A-Z\d]+(_[A-Z\d]+)+$/.test(value);
   if (isConstant) return false;
-  if (isRandom(value)) return value.length >= (kind === "secret" ? 10 : 20);
-  return kind === "secret" && isLiteral && /pass|pwd|secret/i.test(name) && isLikePassword(value);
+  const isPassword = kind === "secret" && /pass|pwd|secret/i.test(name);
+  if (isRandom(value)) return value.length >= (isPassword ? 8 : kind === "secret" ? 12 : 20);
+  return isPassword && isLiteral && isLikePassword(value);
 }

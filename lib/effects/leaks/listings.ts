@@ -4,6 +4,7 @@ import { variablesIn } from "../../secrets/known_values.ts";
 import { isKnown, REMOTE } from "../../shell/markers.ts";
 import { assigned, hostPath, type Scope } from "../../shell/scope.ts";
 import { textOf } from "../../system/files.ts";
+import { memoized } from "../../system/memoized.ts";
 import { words } from "../../system/text.ts";
 import { markFor, marksIn, SOME_VALUE, variableMark } from "./marks.ts";
 import type { Revealed } from "./revealed.ts";
@@ -27,10 +28,10 @@ function joined(lines: readonly string[]): string {
 }
 
 /** The text of a file on this machine, unless it is too large to follow. */
-export function followedText(path: string): string | undefined {
+export const followedText = memoized((path: string): string | undefined => {
   const isHere = isKnown(path) && !path.startsWith(REMOTE) && !path.startsWith("/proc/");
   return isHere ? textOf(path, MAX_BYTES) : undefined;
-}
+});
 
 /** A secret file, as `cat` prints it. */
 export function fileListing(path: string): string {

@@ -15,6 +15,9 @@ const LOADER =
 const EXPANSION =
   /(?<!\\)\$(?:([A-Za-z_]\w*)|\{(!?[A-Za-z_]\w*)\b(?!:?\+|:0?:(?:\d|1[0-2])\}|: ?\(?-[1-8]\)?\}))/g;
 
+/** A longer text is a file being written, and not worth a search for each variable. */
+const MAX_SEARCHED = 100_000;
+
 const environment = memoized((_: void): NamedValue[] =>
   Object.entries(Deno.env.toObject()).map(([name, value]) => ({ name, value })).filter(({ value }) =>
     value.length >= 6
@@ -48,7 +51,7 @@ export function expandedBy({ text, scope }: Call): string[] {
 
 /** Text with a mark in place of each secret of the environment that the shell has expanded into it. */
 export function withValuesMarked(text: string, call: Call): string {
-  if (text.length < 6) return text;
+  if (text.length < 6 || text.length > MAX_SEARCHED) return text;
   const named = call.text.includes("$") ? expandedBy(call) : [];
   const present = environment().filter(({ name, value }) => named.includes(name) || text.includes(value));
   // The variables that were named go first, as several may hold the same value.
