@@ -72,11 +72,12 @@ export async function endTurn(context: StopContext): Promise<Outcome[]> {
 async function checkTrees({ trees, turnId, fault }: UncheckedWork, context: StopContext) {
   const reports = new Map<string, Report>();
   const notes = fault ? [unchecked("all of this turn", new Unavailable(fault, "setup"))] : [];
-  const lines = { added: 0, removed: 0 };
+  const lines = { added: 0, removed: 0, files: 0 };
   function countLines({ changes }: Portion): Problem[] {
     for (const { added, removed } of changes.map(lineCountsOf)) {
       lines.added += added;
       lines.removed += removed;
+      lines.files++;
     }
     return [];
   }

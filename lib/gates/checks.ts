@@ -1,17 +1,21 @@
 // The one set of checks behind both gates and `tenter check`. A part that fails costs only that part.
+import { maskerFor } from "../secrets/masker.ts";
 import { checkTests, type TestRequest } from "../suites/check.ts";
 import type { SuiteResult } from "../suites/result.ts";
 import { failureLines } from "../suites/words.ts";
 import { listed } from "../system/paths.ts";
 import { reasonOf, Unavailable } from "../system/unavailable.ts";
 import { languageOf } from "../tools/catalog/catalog.ts";
+import { isEmpty } from "../tools/toolset.ts";
 import { type FileChange, type Portion, portionsOf } from "./changes.ts";
 import type { Comparison } from "./comparison.ts";
-import { checkFiles, type FileResult } from "./file_checks.ts";
+import { checkFiles, type FileResult, gateTools } from "./file_checks.ts";
 import { isSourceOrSettings } from "./file_kinds.ts";
 import { type Gap, isFatal, type Problem } from "./problem.ts";
 import type { GateSettings } from "./settings.ts";
 import { checkTypes, type TypeResult } from "./type_checks.ts";
+
+const LARGE_BYTES = 1 << 20;
 
 export interface CheckOptions extends Pick<TestRequest, "consent" | "reuse" | "sentBack" | "onRun"> {
   readonly settings: GateSettings;
@@ -66,11 +70,17 @@ export async function runChecks(comparison: Comparison, options: CheckOptions): 
 }
 
 async function checkPortions(comparison: Comparison, { settings, onPortion }: CheckOptions) {
-  const paths: string[] = [];
+  const unread = settings.gate === "stop-gate" ? await largeDataIn(comparison, settings) : new Set<string>();
+  const paths = [...unread];
   const sources: FileChange[] = [];
   const files: FileResult[] = [];
   const problems: Problem[] = [];
-  for await (const portion of portionsOf(comparison)) {
+  for await (
+    const portion of portionsOf({
+      ...comparison,
+      files: comparison.files.filter(({ path }) => !unread.has(path)),
+    })
+  ) {
     paths.push(...[...portion.changes, ...portion.unreadable].map(({ path }) => path));
     sources.push(
       ...portion.changes.filter(({ path, renamedFrom }) => renamedFrom || isSourceOrSettings(path)),
@@ -85,6 +95,16 @@ async function checkPortions(comparison: Comparison, { settings, onPortion }: Ch
     error: group[0].error,
   }));
   return { paths, sources, files, problems, gaps };
+}
+
+/** The large files that no tool serves. Only a commit is worth reading them for, to find secrets and markers. */
+async function largeDataIn({ files }: Comparison, settings: GateSettings): Promise<Set<string>> {
+  const data = new Set<string>();
+  for (const { path } of files.filter(({ size }) => size > LARGE_BYTES)) {
+    const tools = await gateTools(path, settings).catch(() => undefined);
+    if (tools && isEmpty(tools) && !languageOf(path)) data.add(path);
+  }
+  return data;
 }
 
 async function runSuites(
@@ -102,6 +122,7 @@ async function runSuites(
     return await checkTests({
       ...{ root, paths, seconds, consent, reuse, sentBack, onRun, ...commands },
       checks: trusted ? settings.checks : [],
+      mask: (text) => maskerFor(settings.context).mask(text),
       earlier: baseline ? comparison.earlierTrees[0] : undefined,
     });
   } catch (error) {

@@ -4,6 +4,7 @@ import { isIgnored, statusOf } from "../git/git.ts";
 import { incomingOf, operationOf, type Repository, repositoryOf } from "../git/repository.ts";
 import { isSecret } from "../secrets/files.ts";
 import { digest } from "../store/state.ts";
+import { concernsTests } from "../suites/layout.ts";
 import type { SuiteResult } from "../suites/result.ts";
 import type { Reuse } from "../suites/reuse.ts";
 import { listed } from "../system/paths.ts";
@@ -15,7 +16,7 @@ import { type CheckOptions, type Report, runChecks } from "./checks.ts";
 import { type Commit, committedFiles, pendingRemovals, pendingWrites } from "./commit.ts";
 import type { Comparison } from "./comparison.ts";
 import { gateTools } from "./file_checks.ts";
-import { isProse } from "./file_kinds.ts";
+
 import { compareWithCommits } from "./git_comparison.ts";
 import { type Gap, isFatal, type Problem } from "./problem.ts";
 import { type CommittedSecret, secretsIn } from "./secrets.ts";
@@ -148,7 +149,8 @@ function whyUnmet(result: SuiteResult): string {
 }
 
 function lacksRequiredTest({ suites, paths, isCutShort }: Report, settings: GateSettings): boolean {
-  if (!settings.requireTests || settings.test === "off" || isCutShort || paths.every(isProse)) return false;
+  const isProse = !paths.some((path) => concernsTests(path, settings.root));
+  if (!settings.requireTests || settings.test === "off" || isCutShort || isProse) return false;
   return suites.every(({ kind, origin }) => origin === "config check" || kind === "none ran");
 }
 
@@ -160,7 +162,7 @@ function workingTreeGap(
   const differing = comparison.leftOut.filter((path) => languageOf(path));
   const passed = [
     ...suites.some(({ kind }) => kind === "passed" || kind === "old failures") ? ["The tests"] : [],
-    ...types.filter(({ sawOtherCode }) => sawOtherCode).map(({ label }) => label),
+    ...types.filter(({ sawOtherCode, summary }) => sawOtherCode && summary).map(({ label }) => label),
   ];
   if (differing.length === 0 || passed.length === 0) return [];
   const files = listed(differing, settings.context.cwd);

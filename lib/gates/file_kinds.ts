@@ -38,7 +38,3 @@ export async function changesLintSettings({ path, befores: [before = ""], after 
   };
   return settingsIn(before) !== settingsIn(after);
 }
-
-export function isProse(path: string): boolean {
-  return /\.(md|rst)$/.test(path);
-}

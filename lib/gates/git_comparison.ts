@@ -3,8 +3,9 @@ import { MAX_FILE_MB } from "../edits/change.ts";
 import type { Status } from "../git/git.ts";
 import { operationOf, type Repository } from "../git/repository.ts";
 import { lstat } from "../system/files.ts";
+import { mapLimited } from "../system/parallel.ts";
 import { absolute, below } from "../system/paths.ts";
-import { attempt } from "../system/unavailable.ts";
+
 import type { ChangedFile, Comparison, FileContents, GateContext } from "./comparison.ts";
 import { blobsIn, contentsOf, filtersOf, sizesOf, type StoredFile } from "./stored_files.ts";
 import { treeOfCommit, treeWithChanges } from "./trees.ts";
@@ -78,12 +79,13 @@ export async function compareWithCommits(
     const stored = wanted.flatMap(({ path }) => storedOf(path));
     const contents = await contentsOf(stored, { repository, limit: MAX_FILE_MB << 20 });
     const bytesOf = new Map(stored.map((file, index) => [file, contents[index]]));
-    return wanted.map(({ path, deleted }) => {
+    return await mapLimited(wanted, async ({ path, deleted }) => {
       const { befores, after: [staged] } = versions.get(path)!;
-      const fromDisk = () => (deleted ? undefined : attempt(() => Deno.readFileSync(path)));
+      // Waiting for the disk lets the last portion's memory be freed.
+      const fromDisk = () => (deleted ? undefined : Deno.readFile(path).catch(() => undefined));
       return {
         befores: befores.map((file) => bytesOf.get(file)),
-        after: staged ? bytesOf.get(staged) : fromDisk(),
+        after: staged ? bytesOf.get(staged) : await fromDisk(),
         encrypted: ENCRYPTING_FILTER.test(filters.get(below(root, path)!) ?? ""),
       };
     });

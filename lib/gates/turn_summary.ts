@@ -9,10 +9,10 @@ import { anySuppressionIn, changesLintSettings } from "./file_kinds.ts";
 import type { LineCounts } from "./line_counts.ts";
 import { without } from "./problem.ts";
 
-/** How much changed, what ran, what did not, and whatever could silence a check. */
+/** How much changed, what ran, what did not, and whatever could silence a check. `lines` covers the files that were read. */
 export async function turnSummary(
   reports: readonly Report[],
-  { lines, root }: { lines: LineCounts; root: string },
+  { lines, root }: { lines: LineCounts & { files: number }; root: string },
 ): Promise<string | undefined> {
   const count = reports.flatMap(({ paths }) => paths).length;
   if (count === 0) return undefined;
@@ -22,7 +22,9 @@ export async function turnSummary(
   for (const change of sources) if (await changesLintSettings(change)) configs.push(change.path);
   const suppressions = sources.flatMap((change) => addedSuppressions(change, root));
   const sentences = [
-    `Tenter: ${counted(count, "file")} changed, +${lines.added} -${lines.removed}`,
+    `Tenter: ${counted(count, "file")} changed${
+      lines.files > 0 ? `, +${lines.added} -${lines.removed}` : ""
+    }`,
     ...capped(reports.flatMap(({ types }) => types).flatMap(({ summary }) => summary ?? []), 4),
     ...capped(reports.flatMap(({ suites }) => suites).flatMap((result) => resultLine(result) ?? []), 4),
     ...unserved.length > 0 ? [`Not checked by any linter or type checker: ${listed(unserved, root)}`] : [],

@@ -12,6 +12,7 @@ test("a working day with everything installed: each hook's text arrives exactly 
   box.config({ notify: { minSeconds: 0, route: "bell" } });
   box.commit(PROJECT);
   await install(box, "--with", "related-tests");
+  await box.tenter(["tests", "allow"]);
   const shop = box.at("shop.py");
   const { received, notices, replies } = await converse(box, [
     write(box.at("tax.py"), "RATE=rte\n"),
@@ -39,9 +40,9 @@ test("a working day with everything installed: each hook's text arrives exactly 
     "report.py:1:7: F821",
   ];
   assert.deepEqual(texts.map((text) => [text, timesTold(received, text)]), texts.map((text) => [text, 1]));
-  assert.match(received[7], /FAILED test_shop\.py::test_total/);
+  assert.match(received[7], /test_shop\.py::test_total/);
   assert.equal(box.git("log", "--format=%s"), "Add tax\nA commit\n");
-  assert.deepEqual(notices, ["Tenter: 3 files changed, +3 -1."]);
+  assert.deepEqual(notices, ["Tenter: 3 files changed, +3 -1. pytest: 1 of 1 ran and passed."]);
   assert.equal(replies.filter(({ stdout }) => stdout.includes("terminalSequence")).length, 1);
   assert.deepEqual(snapshot(`${box.home}/.local/state/tenter/conversations`), {});
 }, POSIX);
@@ -57,7 +58,7 @@ test(
   "the commit gate starts once for a commit through Bash or Monitor, and not for other commands",
   async (box) => {
     box.write({ "a.py": "print(totl)\n" });
-    await install(box, "--without", "bash-guard");
+    await install(box, "--without", "bash-guard", "--without", "checkpoint");
     const monitor = {
       name: "Monitor",
       input: { command: "git add . && git -C . commit -m x", description: "A test", timeout_ms: 3000 },
@@ -72,3 +73,19 @@ test(
   },
   POSIX,
 );
+
+test("an edit, a commit and a stop run no test until the person allows it", async (box) => {
+  const marks = `\n\ndef test_marks():\n    open(${JSON.stringify(`${box.top}/marker`)}, "w").close()\n`;
+  box.commit({ ...PROJECT, "test_shop.py": PROJECT["test_shop.py"] + marks });
+  await install(box, "--with", "related-tests");
+  const shop = box.at("shop.py");
+  const work = (from, to) =>
+    converse(box, [read(shop), edit(shop, from, to), bash("git commit -qam 'Edit the shop'")]);
+  const { notices } = await work("sum(prices)", "sum(prices, 0)");
+  assert.equal(box.git("log", "--format=%s"), "Edit the shop\nA commit\n");
+  assert.equal(notices.filter((notice) => notice.includes("tenter tests allow")).length, 1);
+  assert.ok(!box.exists("../marker"));
+  await box.tenter(["tests", "allow"]);
+  await work("sum(prices, 0)", "sum(prices)");
+  assert.ok(box.exists("../marker"));
+}, POSIX);
