@@ -8,7 +8,7 @@ const ALL = "git add -A && git commit -m x";
 const PATIENT = { "commit-gate": { timeoutSeconds: 600 }, "stop-gate": { timeoutSeconds: 600 } };
 const commit = (box, command = ALL) =>
   box.hook("commit-gate", { ...shell(command), session_id: crypto.randomUUID() });
-const places = ({ reason, stdout }) => reason?.match(/^\S+:\d+(?=:)/gm) ?? stdout;
+const places = ({ reason, stdout }) => reason?.match(/^[^\s:]+:\d+/gm) ?? stdout;
 
 /** Puts a program first on PATH. Returns how often it has been started. */
 function provide(box, name, program) {

@@ -15,8 +15,8 @@ import { tsc, tsgo } from "./typescript.ts";
 /** Where several are set up and the project's commands name none, the first that is installed runs. */
 export const CHECKERS: readonly Checker[] = [
   mypy,
-  basedpyright,
   pyright,
+  basedpyright,
   denoCheck,
   tsc,
   tsgo,
@@ -98,7 +98,8 @@ async function choose(
     namedAbove.length === 0 || namedAbove.some(({ program }) => program === checker.program)
   );
   const chosen = candidates.find(({ program }) => program && contains(root, program)) ??
-    candidates.find(({ program }) => program) ?? named[0] ?? candidates.at(-1) ?? configured[0];
+    candidates.find(({ program }) => program) ?? named[0] ??
+    candidates.find(({ checker }) => !checker.needs) ?? configured[0];
   return [chosen];
 }
 
