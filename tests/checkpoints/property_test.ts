@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { createSandbox } from "../../scripts/sandbox.ts";
 import { contentsOf, conversationIn, undo } from "../support/conversation.ts";
 import { POSIX, test } from "../support/test.ts";
