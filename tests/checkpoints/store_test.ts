@@ -7,9 +7,11 @@ import { assertSilent, POSIX, snapshot, spyOn, test } from "../support/test.ts";
 const DAY_SECONDS = 86_400;
 
 const filesIn = (folder) => Object.keys(snapshot(folder)).filter((path) => Deno.lstatSync(path).isFile);
-const holds = (box, text) => filesIn(`${box.home}/.local/state`).some((path) => box.read(path).includes(text));
+const holds = (box, text) =>
+  filesIn(`${box.home}/.local/state`).some((path) => box.read(path).includes(text));
 const labels = async (box) => (await undo(box, "--all")).lines.map((line) => /→ {2}(.*)/.exec(line)?.[1]);
-const userConfig = (box, checkpoint) => box.write({ [`${box.home}/.claude/tenter.jsonc`]: JSON.stringify({ checkpoint }) });
+const userConfig = (box, checkpoint) =>
+  box.write({ [`${box.home}/.claude/tenter.jsonc`]: JSON.stringify({ checkpoint }) });
 
 /** Every blob has the content that its name promises, and every record parses and names only blobs that exist. */
 async function assertIntact(box) {
@@ -17,25 +19,33 @@ async function assertIntact(box) {
     if (path.includes("/blobs/")) assert.equal(await blobIdOf(Deno.readFileSync(path)), path.slice(-40));
     if (!/\.(json|call|before)$/.test(path)) continue;
     JSON.parse(box.read(path), (_, value) => {
-      if (value?.stamp && value.id && !value.inGit) assert.ok(box.exists(`${storeOf(box)}/blobs/${value.id}`), path);
+      if (value?.stamp && value.id && !value.inGit) {
+        assert.ok(box.exists(`${storeOf(box)}/blobs/${value.id}`), path);
+      }
       return value;
     });
   }
 }
 
-test("the store is private, and taking a checkpoint changes nothing in the project or in .git", async (box) => {
-  box.commit({ "a.txt": "1\n", "touched.txt": "1\n" });
-  box.write({ "a.txt": "2\n", ".env": "A=1\n", ".git/index.lock": "" });
-  Deno.utimeSync(box.at("touched.txt"), 1e9, 1e9);
-  const before = snapshot(box.root);
-  const claude = conversationIn(box);
-  assertSilent(await claude.prompt());
-  assertSilent(await claude.opaque(() => {}));
-  assert.deepEqual(snapshot(box.root), before);
-  assert.ok(holds(box, "A=1"));
-  const open = Object.keys(snapshot(`${box.home}/.local/state`)).filter((path) => Deno.statSync(path).mode & 0o077);
-  assert.deepEqual(open, []);
-}, POSIX);
+test(
+  "the store is private, and taking a checkpoint changes nothing in the project or in .git",
+  async (box) => {
+    box.commit({ "a.txt": "1\n", "touched.txt": "1\n" });
+    box.write({ "a.txt": "2\n", ".env": "A=1\n", ".git/index.lock": "" });
+    Deno.utimeSync(box.at("touched.txt"), 1e9, 1e9);
+    const before = snapshot(box.root);
+    const claude = conversationIn(box);
+    assertSilent(await claude.prompt());
+    assertSilent(await claude.opaque(() => {}));
+    assert.deepEqual(snapshot(box.root), before);
+    assert.ok(holds(box, "A=1"));
+    const open = Object.keys(snapshot(`${box.home}/.local/state`)).filter((path) =>
+      Deno.statSync(path).mode & 0o077
+    );
+    assert.deepEqual(open, []);
+  },
+  POSIX,
+);
 
 test("a read-only command starts no git and stores nothing", async (box) => {
   box.write({ "a.txt": "a\n" });
@@ -45,19 +55,23 @@ test("a read-only command starts no git and stores nothing", async (box) => {
   assert.deepEqual([calls(), box.exists(storeOf(box))], [[], false]);
 }, POSIX);
 
-test("credentials outside the project are never copied, and the home folder is never scanned", async (box) => {
-  const [key, rc] = [`${box.home}/.ssh/id_ed25519`, `${box.home}/.zshrc`];
-  box.write({ [key]: "first secret", [rc]: "second secret", [`${box.home}/diary.txt`]: "third secret" });
-  Deno.symlinkSync(key, box.at("innocent.txt"));
-  const claude = conversationIn(box);
-  await claude.write(rc, "fourth secret");
-  await claude.write("innocent.txt", "fifth secret");
-  await (await claude.begin("rm -r ~/.ssh ~"))();
-  const inHome = { env: { CLAUDE_PROJECT_DIR: box.home } };
-  await box.hook("checkpoint", { ...PROMPT, cwd: box.home }, inHome);
-  await box.hook("checkpoint", { ...shell("./tool"), cwd: box.home }, inHome);
-  assert.equal(holds(box, " secret"), false);
-}, POSIX);
+test(
+  "credentials outside the project are never copied, and the home folder is never scanned",
+  async (box) => {
+    const [key, rc] = [`${box.home}/.ssh/id_ed25519`, `${box.home}/.zshrc`];
+    box.write({ [key]: "first secret", [rc]: "second secret", [`${box.home}/diary.txt`]: "third secret" });
+    Deno.symlinkSync(key, box.at("innocent.txt"));
+    const claude = conversationIn(box);
+    await claude.write(rc, "fourth secret");
+    await claude.write("innocent.txt", "fifth secret");
+    await (await claude.begin("rm -r ~/.ssh ~"))();
+    const inHome = { env: { CLAUDE_PROJECT_DIR: box.home } };
+    await box.hook("checkpoint", { ...PROMPT, cwd: box.home }, inHome);
+    await box.hook("checkpoint", { ...shell("./tool"), cwd: box.home }, inHome);
+    assert.equal(holds(box, " secret"), false);
+  },
+  POSIX,
+);
 
 test("without the checkpoint hook, secret files are not copied", async (box) => {
   box.write({ ".env": "A=hidden-value\n", "a.txt": "plain text\n" });
@@ -66,9 +80,16 @@ test("without the checkpoint hook, secret files are not copied", async (box) => 
 });
 
 test("when not everything fits, small files win, and a crowded folder costs only itself", async (box) => {
-  const crowd = Array.from({ length: 1_001 }, (_, index) => [`src/data/${index % 7}/${index}.csv`, `crowd ${index}`]);
+  const crowd = Array.from(
+    { length: 1_001 },
+    (_, index) => [`src/data/${index % 7}/${index}.csv`, `crowd ${index}`],
+  );
   const large = Array.from({ length: 6 }, (_, index) => [`a${index}.bin`, `${index}`.repeat(9 << 20)]);
-  box.write({ ...Object.fromEntries([...crowd, ...large]), "src/new.py": "beside the crowd", "z.txt": "small" });
+  box.write({
+    ...Object.fromEntries([...crowd, ...large]),
+    "src/new.py": "beside the crowd",
+    "z.txt": "small",
+  });
   const { context } = await conversationIn(box).opaque(() => {
     for (const path of ["src/new.py", "z.txt", ...large.map(([path]) => path)]) Deno.removeSync(box.at(path));
   });
@@ -97,7 +118,9 @@ test("a checkpoint that fails stops no call, and is told once", async (box) => {
   const claude = conversationIn(box, { hooks: { beforeShell: "bash-guard checkpoint" } });
   const { before } = await claude.begin("./tool");
   assert.deepEqual([before.code, before.decision], [0, undefined]);
-  for (const text of [before.context, before.notice]) assert.match(text, /^Tenter could not take a checkpoint/);
+  for (const text of [before.context, before.notice]) {
+    assert.match(text, /^Tenter could not take a checkpoint/);
+  }
   assertSilent((await claude.begin("./tool")).before);
 });
 
@@ -124,13 +147,19 @@ test("kills at random moments damage neither the store nor the project", async (
   userConfig(box, { maxMegabytes: 4 });
   const claude = conversationIn(box);
   const fill = (round) =>
-    box.write(Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`f/${n}.txt`, `${round} ${n}\n`.repeat(2_000)])));
+    box.write(
+      Object.fromEntries(
+        Array.from({ length: 40 }, (_, n) => [`f/${n}.txt`, `${round} ${n}\n`.repeat(2_000)]),
+      ),
+    );
   /** Kills a process once the store has seen some number of changes, which holds at any speed. */
   async function killSoon(args, event, changes) {
     const watcher = Deno.watchFs(storeOf(box));
     const child = box.spawn([...box.program, ...args], { input: event && box.event(event) });
     const output = child.output().finally(() => watcher.close());
-    for await (const _ of { [Symbol.asyncIterator]: () => ({ next: () => watcher[Symbol.asyncIterator]().next() }) }) {
+    for await (
+      const _ of { [Symbol.asyncIterator]: () => ({ next: () => watcher[Symbol.asyncIterator]().next() }) }
+    ) {
       if (changes-- === 0) await Promise.try(() => child.kill("SIGKILL")).catch(() => {});
     }
     return (await output).signal === "SIGKILL";
@@ -170,7 +199,9 @@ test("two conversations at once each get their steps, while the store is pruned"
   await assertIntact(box);
   userConfig(box, {});
   box.write({ "one.txt": "first\n", "two.txt": "second\n" });
-  const ends = await Promise.all(["one", "two"].map((id) => conversationIn(box, { session_id: id }).begin(`rm ${id}.txt`)));
+  const ends = await Promise.all(
+    ["one", "two"].map((id) => conversationIn(box, { session_id: id }).begin(`rm ${id}.txt`)),
+  );
   for (const name of ["one.txt", "two.txt"]) Deno.removeSync(box.at(name));
   for (const { context } of await Promise.all(ends.map((end) => end()))) {
     assert.match(context, /^Tenter: `rm (\w+\.txt)` deleted \1, which/);
@@ -184,11 +215,16 @@ test("over the size limit, old steps go, and those that lost work go last", asyn
   const claude = conversationIn(box);
   box.write({ "precious.txt": "p".repeat(200_000) });
   await claude.opaque(() => Deno.removeSync(box.at("precious.txt")));
-  for (let round = 0; round < 8; round++) await claude.opaque(() => box.write({ "a.txt": `${round}`.repeat(200_000) }));
+  for (let round = 0; round < 8; round++) {
+    await claude.opaque(() => box.write({ "a.txt": `${round}`.repeat(200_000) }));
+  }
   const size = filesIn(storeOf(box)).reduce((sum, path) => sum + Deno.statSync(path).size, 0);
   assert.ok(size <= 1 << 20, String(size));
   const left = await labels(box);
-  assert.ok(left.length < 9 && left[0] === "a.txt" && left.at(-1) === "precious.txt  (lost work)", left.join());
+  assert.ok(
+    left.length < 9 && left[0] === "a.txt" && left.at(-1) === "precious.txt  (lost work)",
+    left.join(),
+  );
   await assertIntact(box);
 });
 
@@ -214,8 +250,21 @@ test("a step in format 1 can be undone", async (box) => {
   await conversationIn(box).prompt();
   const [{ name: project }] = Deno.readDirSync(`${storeOf(box)}/projects`);
   const id = "ce013625030ba8dba906f756967f9e9ca394464a";
-  const changes = [{ path: box.at("a.txt"), before: { type: "file", size: 6, mode: 420, id }, after: null, author: "claude" }];
-  const step = { id: "abc123", kind: "shell", label: "rm a.txt", started: 1, ended: 2, movedHeads: [], changes };
+  const changes = [{
+    path: box.at("a.txt"),
+    before: { type: "file", size: 6, mode: 420, id },
+    after: null,
+    author: "claude",
+  }];
+  const step = {
+    id: "abc123",
+    kind: "shell",
+    label: "rm a.txt",
+    started: 1,
+    ended: 2,
+    movedHeads: [],
+    changes,
+  };
   box.write({
     [`${storeOf(box)}/blobs/${id}`]: "hello\n",
     [`${storeOf(box)}/projects/${project}/steps/2-abc123.json`]: JSON.stringify(step),
