@@ -1,17 +1,24 @@
 // A project at one moment: a snapshot of each working tree, and the single files that a call is about.
 import { repositoryOf } from "../git/repository.ts";
 import { type Project, treeOf } from "../project/project.ts";
+import { digest } from "../store/state.ts";
 import { lstat, realPath } from "../system/files.ts";
 import { homeFolder } from "../system/folders.ts";
 import { mapLimited } from "../system/parallel.ts";
 import { ancestry, contains } from "../system/paths.ts";
-import { reasonOf } from "../system/unavailable.ts";
+import { reasonOf, Unavailable } from "../system/unavailable.ts";
 import { versionsInCommit } from "./committed.ts";
 import type { Copier } from "./copier.ts";
 import { MAX_CHECKPOINT_MS, MAX_OTHER_WORKTREES, MAX_TREES } from "./limits.ts";
-import { listTree } from "./listing.ts";
+import { type Listing, listTree } from "./listing.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { readRecord, storePath, writeRecord } from "./store.ts";
 import { unknownVersion, type Version } from "./version.ts";
+
+export const UNLISTED = "git could not list it";
+
+const LISTING_SECONDS = { urgent: 3, patient: 10 };
+const PAUSE_AFTER_TIMEOUT_MS = 60_000;
 
 export interface Checkpoint {
   readonly time: number;
@@ -38,9 +45,17 @@ export function rootsFor(project: Project, paths: readonly string[]): string[] {
   return [...near, ...others.slice(-MAX_OTHER_WORKTREES)];
 }
 
+interface CheckpointOptions {
+  readonly roots: readonly string[];
+  readonly files?: readonly string[];
+  readonly copier: Copier;
+  /** A call is waiting for it. */
+  readonly urgent?: boolean;
+}
+
 export async function takeCheckpoint(
   project: Project,
-  { roots, files = [], copier }: { roots: readonly string[]; files?: readonly string[]; copier: Copier },
+  { roots, files = [], copier, urgent = false }: CheckpointOptions,
 ): Promise<Checkpoint> {
   const time = Date.now();
   const named: Record<string, Version | null> = {};
@@ -52,13 +67,13 @@ export async function takeCheckpoint(
   let fault: string | undefined;
   let pending = roots.filter((root) => !contains(root, home) && lstat(root)?.isDirectory);
   while (pending.length > 0) {
-    const listings = await mapLimited(pending, (root) => listTree(root).catch(reasonOf));
+    const listings = await mapLimited(pending, (root) => listInTime(root, urgent).catch(reasonOf));
     const inside: string[] = [];
     for (const [index, listing] of listings.entries()) {
       const root = pending[index];
       if (typeof listing === "string") {
         fault ??= listing;
-        trees.push(leftOutTree(root, "git could not list it"));
+        trees.push(leftOutTree(root, UNLISTED));
         continue;
       }
       trees.push(await takeSnapshot(root, { listing, copier }));
@@ -73,6 +88,22 @@ export async function takeCheckpoint(
     }
   }
   return { time, roots, trees, named, fault: fault ?? copier.fault() };
+}
+
+/** A repository that was too slow for one call is not tried again for each of the next. */
+async function listInTime(root: string, urgent: boolean): Promise<Listing> {
+  if (!urgent) return await listTree(root, LISTING_SECONDS.patient);
+  const note = storePath(`caches/${digest(root)}-slow.json`);
+  const slow = readRecord<{ until: number; reason: string }>(note);
+  if (slow && Date.now() < slow.until) throw new Unavailable(slow.reason, "timeout");
+  try {
+    return await listTree(root, LISTING_SECONDS.urgent);
+  } catch (error) {
+    if (error instanceof Unavailable && error.fault === "timeout") {
+      writeRecord(note, { until: Date.now() + PAUSE_AFTER_TIMEOUT_MS, reason: error.message });
+    }
+    throw error;
+  }
 }
 
 function leftOutTree(root: string, reason: string): Snapshot {

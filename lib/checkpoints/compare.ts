@@ -1,5 +1,6 @@
 // What changed between two checkpoints.
 import { lstat } from "../system/files.ts";
+import { comparable } from "../system/paths.ts";
 import { type Checkpoint, committedIn, filesIn, snapshotAt, versionsAt } from "./checkpoint.ts";
 import { headMovesBetween } from "./committed.ts";
 import type { Copier } from "./copier.ts";
@@ -54,6 +55,9 @@ export async function compareCheckpoints(
     for (const path of committed) paths.add(`${tree.root}/${path}`);
     sources.set(tree, [...broughtBy ? [broughtBy] : [], ...tree.git.incoming]);
   }
+  // Where case does not count, a file that is only spelt differently is not new. Deleting it would delete the old one.
+  const spellings = new Set(Array.from(earlier, ([path, version]) => version && comparable(path)));
+  for (const path of paths) if (!earlier.has(path) && spellings.has(comparable(path))) paths.delete(path);
   if (paths.size === 0) return { differences: [], movedHeads };
 
   // A file that is no longer listed may be gone, committed, ignored or over a limit. Only the disk can tell.

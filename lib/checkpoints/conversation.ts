@@ -28,14 +28,14 @@ export const LOSS = stateKey<{ id: string; text: string; subagent?: string }>("l
 const HAS_HOOK = stateKey<true>("has checkpoint hook");
 
 /** Whether the checkpoint hook runs in this conversation, so that every call is seen from both ends. */
-export function seesEveryCall({ active, state }: Context): boolean {
+export function seesEveryCall({ active, state }: Omit<Context, "event">): boolean {
   if (!active.includes("checkpoint")) return state.get(HAS_HOOK()) === true;
   state.claim(HAS_HOOK(), true);
   return true;
 }
 
 /** A person who has not installed the checkpoint hook was never told that secret files would be copied. */
-export function copierFor(context: Context): Copier {
+export function copierFor(context: Omit<Context, "event">): Copier {
   return createCopier(context.project, { copiesSecrets: seesEveryCall(context) });
 }
 

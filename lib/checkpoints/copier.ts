@@ -1,7 +1,9 @@
 // Reads files into the store, within one checkpoint's limits.
 import { type Project, treeOf } from "../project/project.ts";
 import { isSecret, mayHoldSecrets } from "../secrets/files.ts";
-import { PLATFORM } from "../system/paths.ts";
+import { lstat } from "../system/files.ts";
+import { memoized } from "../system/memoized.ts";
+import { parentOf, PLATFORM } from "../system/paths.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
 import { MAX_CHECKPOINT_BYTES, MAX_CHECKPOINT_MS, MAX_FILE_BYTES } from "./limits.ts";
 import { writeBlob } from "./store.ts";
@@ -39,6 +41,10 @@ export function createCopier(project: Project, { unhurried, copiesSecrets }: Cop
   let rereadsLeft = REREAD.files;
   let fault: string | undefined;
 
+  const isBehindLink = memoized((folder: string): boolean =>
+    parentOf(folder) !== folder && (isBehindLink(parentOf(folder)) || Boolean(lstat(folder)?.isSymlink))
+  );
+
   function refusalOf(path: string, size: number): string | undefined {
     if (size > MAX_FILE_BYTES) return `it is over ${MAX_FILE_BYTES >> 20} MB`;
     if (!treeOf(project, path) && mayHoldSecrets(path)) return "it may hold credentials";
@@ -59,7 +65,8 @@ export function createCopier(project: Project, { unhurried, copiesSecrets }: Cop
   }
 
   async function copy(path: string, cached?: Version | null): Promise<Version | null> {
-    const info = infoOf(path);
+    // Behind a link that has taken a folder's place lies another file.
+    const info = isBehindLink(parentOf(path)) ? undefined : infoOf(path);
     if (info === "unreadable") return unknownVersion("it cannot be read");
     if (!info?.isFile && !info?.isSymlink) return null;
     const seen = describe(info);
@@ -88,7 +95,7 @@ export function createCopier(project: Project, { unhurried, copiesSecrets }: Cop
     copy,
     async copyBytes(path, bytes) {
       const refusal = refusalOf(path, bytes.length);
-      const mode = (attempt(() => Deno.lstatSync(path).mode) ?? 0o644) & 0o7777;
+      const mode = (lstat(path)?.mode ?? 0o644) & 0o7777;
       return { type: "file", size: bytes.length, mode, ...refusal ? { noCopy: refusal } : await keep(bytes) };
     },
     fault: () => fault,

@@ -27,7 +27,7 @@ export function snapshotWith(
 }
 
 /** A working tree as it is now, with the repositories inside it. */
-export async function presentTree(context: Context, root: string): Promise<Snapshot> {
+export async function presentTree(context: Omit<Context, "event">, root: string): Promise<Snapshot> {
   const copier = copierFor(context);
   const checkpoint = await whileWriting(() => takeCheckpoint(context.project, { roots: [root], copier }));
   if (!snapshotAt(checkpoint, root)) return { root, files: {}, leftOut: { [root]: "it is never scanned" } };
@@ -36,7 +36,7 @@ export async function presentTree(context: Context, root: string): Promise<Snaps
 
 /** A commit's files, and beside them the ignored files that are in the working tree now. */
 export async function commitWithIgnored(
-  context: Context,
+  context: Omit<Context, "event">,
   { root, commit }: { root: string; commit: string | undefined },
 ): Promise<Snapshot> {
   const now = await presentTree(context, root);

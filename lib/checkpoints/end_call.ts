@@ -4,7 +4,7 @@ import { treeOf } from "../project/project.ts";
 import { lstat } from "../system/files.ts";
 import { attribute, type Ending } from "./authorship.ts";
 import type { OpenCall } from "./calls.ts";
-import { type Checkpoint, takeCheckpoint, versionsAt } from "./checkpoint.ts";
+import { type Checkpoint, takeCheckpoint, UNLISTED, versionsAt } from "./checkpoint.ts";
 import { entriesFor } from "./claims.ts";
 import { compareCheckpoints, type Difference } from "./compare.ts";
 import { copierFor, LAST_MISS, LOSS, PROMPTED_AT } from "./conversation.ts";
@@ -31,10 +31,14 @@ export async function recordStep(
 ): Promise<{ step?: RecordedStep; after: Checkpoint }> {
   const { project, state } = context;
   const copier = copierFor(context);
+  const unlisted = before.trees.filter(({ root, leftOut }) => leftOut[root] === UNLISTED).map(({ root }) =>
+    root
+  );
   const after = await takeCheckpoint(project, {
-    roots: before.roots,
+    roots: before.roots.filter((root) => !unlisted.includes(root)),
     files: Object.keys(before.named),
     copier,
+    urgent: context.event.kind.startsWith("before-"),
   });
   if (before.fault || after.fault) state.put(LAST_MISS(), Date.now());
   const { differences, movedHeads } = await compareCheckpoints(before, { after, copier });
@@ -54,6 +58,7 @@ export async function recordStep(
     label: call.intent.label,
     started: call.started,
     ended: Date.now(),
+    tree: treeOf(project, call.cwd),
     conversation: call.conversation,
     subagent: call.subagent,
     background: continues || undefined,

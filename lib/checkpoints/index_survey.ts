@@ -37,7 +37,7 @@ export function isUsualMode(mode: number, fileMode: number): boolean {
 }
 
 /** The survey of a repository's index, made again only when that has changed. */
-export async function surveyIndex({ root, gitDir }: Repository): Promise<IndexSurvey> {
+export async function surveyIndex({ root, gitDir }: Repository, seconds: number): Promise<IndexSurvey> {
   const info = lstat(`${gitDir}/index`);
   const { stamp = "", mode: fileMode = 0o644 } = info ? describe(info) : {};
   const empty = { converted: [], hasMoreConverted: false, overlooked: [], watched: [], submodules: [] };
@@ -45,17 +45,20 @@ export async function surveyIndex({ root, gitDir }: Repository): Promise<IndexSu
   const cache = storePath(`caches/${digest(root)}-index.json`);
   const known = readRecord<IndexSurvey>(cache);
   if (known?.stamp === stamp) return known;
-  const survey = { stamp, fileMode, ...await readIndex(root, fileMode) };
+  const survey = { stamp, fileMode, ...await readIndex(root, { fileMode, seconds }) };
   attempt(() => writeRecord(cache, survey));
   return survey;
 }
 
 const ENTRY = /(\w) (\d+) (\w+) \d\t([^\0]+)\0.*\n +mtime: (\d+).*\n.*\n.*\n +size: (\d+)/g;
 
-async function readIndex(root: string, fileMode: number): Promise<Omit<IndexSurvey, "stamp" | "fileMode">> {
+async function readIndex(
+  root: string,
+  { fileMode, seconds }: { fileMode: number; seconds: number },
+): Promise<Omit<IndexSurvey, "stamp" | "fileMode">> {
   const [index, tree] = await Promise.all([
-    git(root, ["ls-files", "-z", "--stage", "-v", "--debug"]),
-    git(root, ["ls-tree", "-r", "-l", "-z", "HEAD"], { tolerate: 128 }),
+    git(root, ["ls-files", "-z", "--stage", "-v", "--debug"], { seconds }),
+    git(root, ["ls-tree", "-r", "-l", "-z", "HEAD"], { tolerate: 128, seconds }),
   ]);
   const blobSizes = new Map<string, string>();
   for (const [, blob, size] of tree.stdout.matchAll(/ blob (\w+) +(\d+)\t/g)) blobSizes.set(blob, size);

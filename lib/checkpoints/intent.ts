@@ -4,10 +4,10 @@ import type { Effect, Step } from "../effects/effect.ts";
 import { placeOf, resolved } from "../effects/places.ts";
 import { stepsOf } from "../effects/programs/programs.ts";
 import { authoredBy, isReadOnly, movesHead, namedPaths, onlyReadsAndCommits } from "../effects/summary.ts";
-import type { Project } from "../project/project.ts";
+import { type Project, treeOf } from "../project/project.ts";
 import { isOutput } from "../project/regenerable.ts";
 import { maskCommand } from "../secrets/command_mask.ts";
-import { isInStateFolder } from "../secrets/files.ts";
+import { isInStateFolder, mayHoldSecrets } from "../secrets/files.ts";
 import { isKnown, REMOTE } from "../shell/markers.ts";
 import { digest } from "../store/state.ts";
 import { lstat } from "../system/files.ts";
@@ -33,7 +33,11 @@ export function intentOf(command: ShellCommand, project: Project): Intent | unde
   const has = (kind: Effect["kind"]) => effects.some((effect) => effect.kind === kind);
   const isAuthored = authoredBy(steps);
   const paths = effects.flatMap(pathsChangedBy);
-  const targets = realPaths(paths).filter((path) => mayCopy(path, project));
+  const transfers = transfersOf(steps, isAuthored);
+  const credentials = transfers.filter(({ from }) => mayHoldSecrets(from) && !treeOf(project, from));
+  const targets = realPaths(paths).filter((path) =>
+    mayCopy(path, project) && !credentials.some(({ to }) => to === path)
+  );
   const named = realPaths([...namedPaths(steps)]);
   const folders = effects.flatMap(foldersOf);
   return {
@@ -51,7 +55,7 @@ export function intentOf(command: ShellCommand, project: Project): Intent | unde
     written: realPaths(paths.filter(isAuthored)),
     writesOthers: effects.some((effect) => effect.kind === "write" && !isKnown(effect.path)),
     texts: knownTexts(effects),
-    transfers: transfersOf(steps, isAuthored),
+    transfers,
     bringsCommits: (movesHead(steps) || has("discard")) && !has("stage") && !has("unstash"),
     stashes: has("stash"),
     unstashes: has("unstash"),

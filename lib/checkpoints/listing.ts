@@ -21,8 +21,6 @@ const UNREADABLE = "its folder cannot be read";
 /** Deno reads all of a folder's names at once. One that takes this many bytes itself has thousands. */
 const HUGE_FOLDER_BYTES = 256 << 10;
 
-const STATUS_SECONDS = 5;
-
 /** A file to take. Its path is relative to the root. */
 export interface ListedFile {
   readonly path: string;
@@ -45,10 +43,10 @@ export interface Listing {
 }
 
 /** Lists a repository's working tree, or else a plain folder. */
-export async function listTree(root: string): Promise<Listing> {
+export async function listTree(root: string, seconds: number): Promise<Listing> {
   const listing: Listing = { changed: [], untracked: [], inexact: [], leftOut: new Map(), nested: [] };
   const repository = repositoryOf(root);
-  const git = repository?.root === root ? await listRepository(repository, listing) : undefined;
+  const git = repository?.root === root ? await listRepository(repository, { listing, seconds }) : undefined;
   if (!git) listPlainFolder(root, listing);
   const state = stateFolder();
   const untracked = contains(root, state)
@@ -57,11 +55,14 @@ export async function listTree(root: string): Promise<Listing> {
   return { ...listing, git, untracked: withoutCrowds({ ...listing, untracked }) };
 }
 
-async function listRepository(repository: Repository, listing: Listing): Promise<Snapshot["git"]> {
+async function listRepository(
+  repository: Repository,
+  { listing, seconds }: { listing: Listing; seconds: number },
+): Promise<Snapshot["git"]> {
   const { root, gitDir, commonDir } = repository;
   const [status, survey] = await Promise.all([
-    readStatus(root, ["--ignored=matching", "--ignore-submodules=all"], { seconds: STATUS_SECONDS }),
-    surveyIndex(repository),
+    readStatus(root, ["--ignored=matching", "--ignore-submodules=all"], { seconds }),
+    surveyIndex(repository, seconds),
   ]);
   for (const folder of status.unreadable) listing.leftOut.set(folder, UNREADABLE);
   for (const { path: entry, kind, unstaged } of status.entries) {

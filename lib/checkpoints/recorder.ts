@@ -1,7 +1,7 @@
 // What recording does at each kind of event.
 import type { FinishedEdit } from "../core/event.ts";
 import type { Context } from "../core/hook.ts";
-import { realPath, textOf } from "../system/files.ts";
+import { decodeExactly, realPath, textOf } from "../system/files.ts";
 import { attempt } from "../system/unavailable.ts";
 import type { Ending } from "./authorship.ts";
 import {
@@ -32,7 +32,10 @@ import { pruneIfDue, reportGrowth } from "./prune.ts";
 import type { Recording } from "./record.ts";
 import { saveStep, stepsIn } from "./steps.ts";
 import { whileWriting } from "./store_lock.ts";
-import { textIdOf, unknownVersion, type Version } from "./version.ts";
+import { bytesOf, textIdOf, unknownVersion, type Version } from "./version.ts";
+
+/** How long ago an edit may have been made when its event arrives. */
+const EDIT_MS = 60_000;
 
 interface CallAtHand {
   readonly key: string;
@@ -96,6 +99,7 @@ export function beginCall(context: Context, atHand: CallAtHand): Promise<Recordi
     const before = await takeCheckpoint(project, {
       roots,
       files: intent.targets,
+      urgent: true,
       copier: copierFor(context),
     });
     saveCheckpointBefore(project, call, before);
@@ -150,7 +154,8 @@ export function endEdit(context: Context<"after-edit">, atHand: CallAtHand): Pro
     const named = { ...noted };
     for (const edit of event.edits) {
       const path = realPath(edit.path);
-      if (call.intent.targets.includes(path) && noted[path] === undefined) {
+      const isCurrent = noted[path] !== undefined && !await hasChangedSince(noted[path], edit);
+      if (call.intent.targets.includes(path) && !isCurrent) {
         named[path] = await versionBefore(edit, context);
       }
     }
@@ -162,8 +167,15 @@ export function endEdit(context: Context<"after-edit">, atHand: CallAtHand): Pro
   });
 }
 
-/** How long ago an edit may have been made when its event arrives. */
-const EDIT_MS = 60_000;
+/** Whether the person changed a file after it was copied, while the edit waited for their permission. */
+async function hasChangedSince(copied: Version | null, { original }: FinishedEdit): Promise<boolean> {
+  if (!original || original.includes("\ufffd")) return false;
+  if (!copied) return true;
+  const [bytes] = await bytesOf([copied]);
+  const text = bytes && !bytes.includes(0) ? attempt(() => decodeExactly(bytes)) : undefined;
+  const essence = (text: string) => text.replace(/^\ufeff|\r/g, "");
+  return text !== undefined && essence(text) !== essence(original);
+}
 
 async function versionBefore(
   { path, created, original }: FinishedEdit,

@@ -40,8 +40,7 @@ export interface Restorations {
 export async function prepareUndo(plan: UndoPlan, copier: Copier): Promise<Restorations> {
   const candidates: Restoration[] = [];
   for (const { path, before: wanted, after } of withSideFiles(plan.files)) {
-    // Behind a link that took a folder's place lies another file.
-    const present = realPath(parentOf(path)) === parentOf(path) ? await copier.copy(path) : null;
+    const present = await copier.copy(path);
     if (!sameVersion(present, wanted)) {
       candidates.push({ path, present, wanted, changedSince: !sameContent(present, after) });
     }
@@ -130,6 +129,7 @@ export async function applyUndo(
     id: newStepId(),
     kind: "undo",
     label: `tenter undo ${undone.id}`,
+    tree: undone.tree,
     started: now,
     ended: now,
     movedHeads: [],

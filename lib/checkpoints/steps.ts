@@ -28,6 +28,8 @@ export interface RecordedStep {
   readonly label: string;
   readonly started: number;
   readonly ended: number;
+  /** The working tree that the call ran in. */
+  readonly tree?: string;
   readonly conversation?: string;
   readonly subagent?: string;
   /** The call was still running in the background. */

@@ -1,5 +1,7 @@
 // The folder that holds all checkpoints. Every file in it is written whole and then renamed, so neither a kill
 // nor a second conversation can leave half of one. docs/checkpoints.md describes the layout.
+import { repositoryOf } from "../git/repository.ts";
+import type { Project } from "../project/project.ts";
 import { digest } from "../store/state.ts";
 import { lstat, textOf } from "../system/files.ts";
 import { stateFolder } from "../system/folders.ts";
@@ -20,13 +22,11 @@ export function storePath(name: string): string {
   return `${checkpointsFolder()}/v${FORMAT_VERSION}/${name}`;
 }
 
-/** Where one project's records of a kind are. `project` is the same for all of its worktrees. */
-export function projectPath(project: { readonly trees: readonly string[] }, name: string): string {
-  return storePath(`projects/${digest(mainTreeOf(project))}/${name}`);
-}
-
-function mainTreeOf({ trees }: { readonly trees: readonly string[] }): string {
-  return trees.find((tree) => lstat(`${tree}/.git`)?.isDirectory) ?? trees[0];
+/** Where one project's records of a kind are. Its worktrees share them, and they are still found once `.git` is gone. */
+export function projectPath({ root }: Project, name: string): string {
+  const repository = repositoryOf(root);
+  const home = repository?.root === root ? repository.commonDir.replace(/\/\.git$/, "") : root;
+  return storePath(`projects/${digest(home)}/${name}`);
 }
 
 export function blobPath(id: string): string {

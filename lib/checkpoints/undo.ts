@@ -1,5 +1,5 @@
 // Which files an undo puts back, and which it must leave.
-import type { Project } from "../project/project.ts";
+import { type Project, treeOf } from "../project/project.ts";
 import { realPath } from "../system/files.ts";
 import { contains, parentOf } from "../system/paths.ts";
 import type { Difference } from "./compare.ts";
@@ -12,6 +12,8 @@ export interface UndoRequest {
   readonly id: string;
   /** Only the files at or below these absolute paths. */
   readonly paths: readonly string[];
+  /** The folder that the command is typed in. */
+  readonly cwd?: string;
 }
 
 export interface UndoPlan {
@@ -26,11 +28,23 @@ export interface UndoPlan {
   readonly unmatched: readonly string[];
 }
 
-/** The step with an id, or the newest. What changed while a call ran in the background is often the person's. */
-export function findStep(project: Project, id: string): RecordedStep | undefined {
-  for (const step of stepsIn(project, id === "last" ? {} : { id })) {
-    if (id !== "last" || step.lost || (!step.meanwhile && undoableChanges(step).length > 0)) return step;
+/** The step with an id. "last" is the newest one in this worktree, since other agents may be busy in the others. */
+export function findStep(
+  project: Project,
+  { id, cwd = project.root }: UndoRequest,
+): RecordedStep | undefined {
+  if (id !== "last") return [...stepsIn(project, { id })][0];
+  const here = treeOf(project, cwd);
+  let elsewhere: RecordedStep | undefined;
+  for (const step of stepsIn(project)) {
+    // What changed while a call ran in the background is often the person's.
+    if (!step.lost && (step.meanwhile || undoableChanges(step).length === 0)) continue;
+    if (!step.tree || step.tree === here || step.changes.some(({ path }) => treeOf(project, path) === here)) {
+      return step;
+    }
+    elsewhere ??= step;
   }
+  return elsewhere;
 }
 
 /** Undo leaves HEAD alone. Where a step moved it, going back to the old commit's files would make them look edited. */
@@ -70,10 +84,10 @@ export function planUndo(step: RecordedStep, requested: readonly string[]): Undo
 /** What `tenter undo` would touch; nothing if there is no such step. */
 export function filesOfUndo(
   project: Project,
-  { id, paths }: UndoRequest,
+  request: UndoRequest,
 ): { path: string; action: "write" | "delete" }[] {
-  const step = findStep(project, id);
-  const files = step ? planUndo(step, paths).files : [];
+  const step = findStep(project, request);
+  const files = step ? planUndo(step, request.paths).files : [];
   return files.filter(({ before }) => !before || before.id).map(({ path, before }) => ({
     path,
     action: before ? "write" : "delete",

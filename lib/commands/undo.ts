@@ -50,7 +50,8 @@ async function undo({ operands, has }: Request): Promise<number> {
     return list(terminal, has("all") ? Infinity : LISTED_STEPS);
   }
 
-  const step = findStep(project, id);
+  const request = { id, cwd, paths: paths.map((path) => absolute(cwd, path)) };
+  const step = findStep(project, request);
   if (!step) {
     throw new Error(
       id === "last"
@@ -58,7 +59,7 @@ async function undo({ operands, has }: Request): Promise<number> {
         : `This project has no step "${id}". tenter undo lists them`,
     );
   }
-  const plan = planUndo(step, paths.map((path) => absolute(cwd, path)));
+  const plan = planUndo(step, request.paths);
   if (plan.unmatched.length > 0) {
     throw new Error(`Step ${step.id} did not change ${listed(plan.unmatched, cwd)}`);
   }

@@ -1,6 +1,6 @@
 // What `tenter undo --dry-run` shows.
 import { type Restoration, withWantedBytes } from "../checkpoints/restore.ts";
-import type { RecordedStep } from "../checkpoints/steps.ts";
+import type { FileChange, RecordedStep } from "../checkpoints/steps.ts";
 import { bytesOf, type Version } from "../checkpoints/version.ts";
 import { mayHoldSecrets } from "../secrets/files.ts";
 import { createMasker, type Masker } from "../secrets/masker.ts";
@@ -21,18 +21,25 @@ export async function printDiffs(
   restorations: readonly Restoration[],
   { step, cwd, masker }: { step: RecordedStep; cwd: string; masker: Masker },
 ): Promise<void> {
-  const earlierMasker = await maskerOfEarlierSecrets(step, masker);
+  const secretFiles = step.changes.filter(({ path }) => mayHoldSecrets(path));
+  const secretIds = new Set(secretFiles.flatMap(({ before, after }) => [before?.id, after?.id]));
+  const earlierMasker = await maskerOfEarlierSecrets(secretFiles, masker);
   const mask = (text: string) => masker.mask(earlierMasker.mask(text));
   for await (const [{ path, present, wanted }, bytes] of withWantedBytes(restorations)) {
+    // A secret file stays one under another name.
+    const isSecret = mayHoldSecrets(path) ||
+      [present, wanted].some((version) => version && secretIds.has(version.id));
     const [presentBytes] = await bytesOf([present]);
     const from = present && { ...present, bytes: presentBytes };
-    print(await diffOf({ path, from, to: wanted && { ...wanted, bytes } }, { cwd, mask }));
+    print(await diffOf({ path, isSecret, from, to: wanted && { ...wanted, bytes } }, { cwd, mask }));
   }
 }
 
 /** The step may have removed the only file from which a value could be known as a secret. */
-async function maskerOfEarlierSecrets({ changes }: RecordedStep, { judgeName }: Masker): Promise<Masker> {
-  const secretFiles = changes.filter(({ path }) => mayHoldSecrets(path));
+async function maskerOfEarlierSecrets(
+  secretFiles: readonly FileChange[],
+  { judgeName }: Masker,
+): Promise<Masker> {
   const contents = await bytesOf(secretFiles.map(({ before }) => before));
   const values = secretFiles.flatMap(({ path }, index) =>
     valuesInFile({ path, text: new TextDecoder().decode(contents[index]) }, judgeName)
@@ -42,7 +49,7 @@ async function maskerOfEarlierSecrets({ changes }: RecordedStep, { judgeName }: 
 
 /** A unified diff, or one line where content must not or cannot be shown. */
 async function diffOf(
-  { path, from, to }: { path: string; from: Side; to: Side },
+  { path, isSecret, from, to }: { path: string; isSecret: boolean; from: Side; to: Side },
   { cwd, mask }: { cwd: string; mask: (text: string) => string },
 ): Promise<string> {
   const name = shown(path, cwd);
@@ -50,7 +57,7 @@ async function diffOf(
   if (from && to && kindOf(from) !== kindOf(to)) header.push(`${kindOf(from)} becomes ${kindOf(to)}`);
   const note = (text: string) => [...header, text].join("\n");
   if (from?.id === to?.id) return header.join("\n");
-  if (mayHoldSecrets(path)) return note("It may hold secrets, so its content is not shown.");
+  if (isSecret) return note("It may hold secrets, so its content is not shown.");
   const [old, text] = [from, to].map(textOf);
   if (old === undefined || text === undefined) {
     return note(`Not text: ${from?.size ?? 0} bytes become ${to?.size ?? 0}.`);

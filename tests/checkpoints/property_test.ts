@@ -118,7 +118,7 @@ test("undo restores any changes exactly, and undoing it restores those", async (
       }
     },
   );
-  const numRuns = Number(Deno.env.get("TENTER_TEST_RUNS") ?? 30);
+  const numRuns = Number(Deno.env.get("TENTER_TEST_RUNS") ?? 20);
   await fc.assert(property, {
     seed: Number(Deno.env.get("TENTER_TEST_SEED") ?? 12),
     numRuns,

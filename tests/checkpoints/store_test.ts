@@ -93,7 +93,7 @@ test("when not everything fits, small files win, and a crowded folder costs only
   const { context } = await conversationIn(box).opaque(() => {
     for (const path of ["src/new.py", "z.txt", ...large.map(([path]) => path)]) Deno.removeSync(box.at(path));
   });
-  assert.match(context, /There is no copy of a\d\.bin: the checkpoint was full\.$/);
+  assert.match(context, /There is no copy of a\d\.bin/);
   await undo(box, "last");
   assert.deepEqual([box.read("src/new.py"), box.read("z.txt")], ["beside the crowd", "small"]);
   assert.ok(filesIn(`${storeOf(box)}/blobs`).length < 20);

@@ -291,3 +291,41 @@ test("--purge leaves no copy", async (box) => {
   assert.equal(box.exists(storeOf(box)), false);
   assert.equal((await undo(box, "last")).lines[0], "tenter: No step has changed files in this project");
 });
+
+test("a file behind a link that took its folder's place is another file", async (box) => {
+  box.write({ "a/x.txt": "old\n", [`${box.home}/other/x.txt`]: "old\n" });
+  const files = contentsOf(box.root);
+  await conversationIn(box).opaque(() => {
+    remove(box, "a");
+    Deno.symlinkSync(`${box.home}/other`, box.at("a"));
+  });
+  await undo(box, "last");
+  assert.deepEqual([contentsOf(box.root), box.read(`${box.home}/other/x.txt`)], [files, "old\n"]);
+}, POSIX);
+
+test("what the person saved while an edit waited for permission is what comes back", async (box) => {
+  box.write({ "a.txt": "first\n" });
+  const claude = conversationIn(box);
+  const call = {
+    tool_name: "Write",
+    tool_use_id: "edit",
+    tool_input: { file_path: box.at("a.txt"), content: "Claude's\n" },
+  };
+  await claude.send("checkpoint", { hook_event_name: "PreToolUse", ...call });
+  box.write({ "a.txt": "second\n" });
+  await claude.send("checkpoint", { ...box.edit("a.txt", "Claude's\n"), ...call });
+  await undo(box, "last");
+  assert.equal(box.read("a.txt"), "second\n");
+});
+
+test("last means this worktree's last step", async (box) => {
+  box.commit();
+  box.git("worktree", "add", "-q", "../tree");
+  await conversationIn(box).write("here.txt", "x\n");
+  await conversationIn(box, { session_id: "other", cwd: `${box.top}/tree` }).write(
+    "../tree/there.txt",
+    "x\n",
+  );
+  await undo(box, "last");
+  assert.deepEqual(["here.txt", "../tree/there.txt"].map(box.exists), [false, true]);
+});
