@@ -6,10 +6,13 @@ import { contains } from "../system/paths.ts";
 import { namedBy } from "./authorship.ts";
 import type { OpenCall, Transfer } from "./calls.ts";
 import { type Checkpoint, filesIn, leftOutAt, snapshotAt } from "./checkpoint.ts";
+import type { Base } from "./committed.ts";
 import { claudesAmong, type Journal, type JournalEntry } from "./journal.ts";
 import { BUILD_OUTPUT } from "./listing.ts";
 import type { FileChange } from "./steps.ts";
 import { contentKeyOf, isUnknown, isUnsaved, sameContent, textIdOf, type Version } from "./version.ts";
+
+const RECENT_BASES = 10;
 
 interface EndedCall {
   readonly project: Project;
@@ -122,12 +125,18 @@ export function overlap(a: string, b: string): boolean {
   return contains(a, b) || contains(b, a);
 }
 
-/** What Claude's new content rests on: what the file held before Claude first changed it. */
-function baseOf({ path, before }: FileChange, { journal }: EndedCall) {
+/**
+ * What Claude's new content rests on: what the file held before Claude first changed it. A commit of any of Claude's
+ * later versions saves that too.
+ */
+function baseOf({ path, before }: FileChange, { journal }: EndedCall): Base | undefined {
   if (!before || before.size === 0) return undefined;
-  const earlier = journal.claimTo(path, before);
-  if (earlier && before.state !== "committed") return earlier.base;
-  return { path, ids: [before.id, before.lfId].filter((id) => id !== undefined) };
+  const ids = [before.id, before.lfId].filter((id) => id !== undefined);
+  const earlier = before.state === "committed" ? undefined : journal.claimTo(path, before);
+  if (!earlier) return { path, ids };
+  if (!earlier.base) return undefined;
+  const all = [...earlier.base.ids, ...ids];
+  return { path, ids: [...new Set([...all.slice(0, 2), ...all.slice(-RECENT_BASES)])] };
 }
 
 /** Work that moves on from one temporary place to the next still belongs where it first was. */
