@@ -49,8 +49,3 @@ const outcomesByHook = memoized(async (context: EditContext): Promise<ReadonlyMa
   const { fixAndReport } = await import("./edit_pipeline.ts");
   return await fixAndReport(edits, context);
 });
-
-/** The first of `editedFiles`. */
-export function editedFile(context: Context, hook: "related-tests"): string | undefined {
-  return editedFiles(context as Context<"after-edit">, hook)[0];
-}

@@ -116,13 +116,19 @@ async function detectedFormatter(path: string, rows: readonly ToolRow[]): Promis
   const claims = await claimsOf(path, { rows, job: "format" });
   const unknown = claims.find(({ tool }) => tool?.fault);
   if (unknown) return unknown.tool;
-  const depth = ({ evidence, namedIn }: Claim) => (evidence === "none" ? 0 : namedIn.length);
+  // A nested deno.json or a dependency does not take a file from a command that will check it.
+  const hasCommand = claims.some(({ evidence }) => evidence === "command");
+  const isWeak = ({ evidence }: Claim) => evidence !== "config" && evidence !== "command";
+  const depth = (
+    claim: Claim,
+  ) => (claim.evidence === "none" || (hasCommand && isWeak(claim)) ? 0 : claim.namedIn.length);
   claims.sort((a, b) => depth(b) - depth(a) || EVIDENCE.indexOf(b.evidence) - EVIDENCE.indexOf(a.evidence));
   const isLeftOut = claims.some(({ tool }) => !tool);
-  for (const { tool, evidence } of claims) {
+  for (const claim of claims) {
+    const { tool } = claim;
     if (!tool) continue;
     // What the project keeps from its formatter is not handed to one that it merely has.
-    if (tool.row.neverRun || (isLeftOut && (evidence === "none" || evidence === "dependency"))) {
+    if (tool.row.neverRun || (isLeftOut && isWeak(claim))) {
       return undefined;
     }
     const completed = await completedBy(path, tool);

@@ -5,7 +5,7 @@ import { covered } from "../system/glob.ts";
 import { memoized } from "../system/memoized.ts";
 import { absolute, contains, parentOf } from "../system/paths.ts";
 import { words } from "../system/text.ts";
-import { toolOptions } from "./catalog/catalog.ts";
+import { rewrittenBy, toolOptions } from "./catalog/catalog.ts";
 import type { JobName, ToolRow } from "./catalog/row.ts";
 import { jsoncFile, pyprojectTable, tomlFile, valueAt } from "./documents.ts";
 import { configText, dependsOn, foldersAbove, hasFile } from "./locate.ts";
@@ -14,7 +14,7 @@ import { requiresPackage } from "./python_project.ts";
 import type { ResolvedTool, ToolFlag } from "./tool.ts";
 
 /** What shows that a project uses a tool for a job, weakest first. */
-export const EVIDENCE = ["none", "dependency", "config", "command"] as const;
+export const EVIDENCE = ["none", "dependency", "marker", "config", "command"] as const;
 
 export interface Usage
   extends Pick<ResolvedTool, "folder" | "configured" | "hasConfig" | "flags" | "failsOn"> {
@@ -33,7 +33,7 @@ interface JobCommand extends ProjectCommand {
   readonly flags: readonly ToolFlag[];
 }
 
-/** A script of another name, such as "generate", says nothing about which files the project checks. */
+/** The names of scripts that keep a project tidy. */
 const CHECKING_NAME =
   /lint|format|fmt|style|check|fix|test|\bci\b|pretty|tidy|verify|validate|qa|quality|commit/i;
 
@@ -55,8 +55,7 @@ export async function usageOf(
     return {
       evidence: "command",
       namedIn: isNearer ? config : command.definedIn,
-      // Relative paths in the flags count from where the command runs.
-      folder: flags.length > 0 || !isNearer ? command.folder : config,
+      folder: command.folder,
       configured: true,
       hasConfig: !!config,
       flags,
@@ -82,6 +81,9 @@ export async function usageOf(
   // The project runs the tool, and only for its other job.
   if (others.length > 0) return { ...plain, evidence: "none", configured: false };
   if (keys) return { ...plain, evidence: "none", configured: true };
+  if (config && row.markers && !hasFile(config, row.configs ?? [])) {
+    return { ...plain, evidence: "marker", configured: true };
+  }
   // A list of Python requirements often holds what other packages need, too.
   return {
     ...plain,
@@ -150,13 +152,21 @@ async function commandsOf(
   const commands: JobCommand[] = [];
   for (const definedIn of folders) {
     for (const command of await commandsNaming(programs, definedIn, sources)) {
-      const checks = command.source === "pre-commit" || command.name.includes(row.name) ||
-        CHECKING_NAME.test(command.name);
-      const taken = takenApart(command, row);
-      if (checks && taken.jobs.length > 0) commands.push({ ...taken, definedIn });
+      const taken = { ...takenApart(command, row), definedIn };
+      if (taken.jobs.length > 0 && setsStandard(taken, row)) commands.push(taken);
     }
   }
   return commands;
+}
+
+/** A command that only tidies up after a generator says nothing about which files the project checks. */
+function setsStandard({ source, name, args, operands, flags, folder }: JobCommand, row: ToolRow): boolean {
+  if (source === "pre-commit") return true;
+  if (operands.includes("-") || flags.some(({ name }) => name.startsWith("stdin"))) return false;
+  if (!rewrittenBy(row.name, args)) return true;
+  const namesOnlyFiles = operands.length > 0 &&
+    operands.every((operand) => stat(absolute(folder, operand))?.isFile);
+  return !namesOnlyFiles && (name.includes(row.name) || CHECKING_NAME.test(name));
 }
 
 function takenApart(command: ProjectCommand, row: ToolRow): Omit<JobCommand, "definedIn"> {

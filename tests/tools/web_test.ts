@@ -63,6 +63,12 @@ editCases("prettier and biome", {
     text: UNTIDY,
     result: SINGLE,
   },
+  "a nested deno.json does not take a file from the project's format script": {
+    files: { ...manifest({ scripts: { ok: "prettier --check --single-quote ." } }), "web/deno.json": "{}" },
+    path: "web/a.md",
+    text: `\`\`\`ts\n${TIDY}\`\`\`\n`,
+    result: `\`\`\`ts\n${SINGLE}\`\`\`\n`,
+  },
   "prettier formats where a config that biome extends switches its formatter off": {
     files: {
       "biome.json": '{ "extends": ["./base.jsonc"] }',
@@ -209,6 +215,13 @@ editCases("deno", {
     text: 'import { b } from "./b.ts";\ndebugger;\nexport const a: any = 1;\n',
     error: /^a\.ts:3:17: no-explicit-any [^\n]*\n$/,
     commit: /no-unused-vars/,
+  },
+  "it keeps the rules that the config excludes, and needs no module graph": {
+    files: {
+      "deno.json":
+        '{ "name": "@a/b", "exports": "./a.ts", "lint": { "rules": { "exclude": ["no-debugger"] } } }',
+    },
+    text: 'export * from "./missing.ts";\nexport const a = Math.random();\ndebugger;\n',
   },
   "it reports a syntax error once": {
     files: { "deno.json": "{}" },

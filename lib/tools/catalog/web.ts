@@ -143,7 +143,7 @@ export const WEB: Family = {
     },
     {
       name: "deno",
-      files: /\.([cm]?[jt]sx?|jsonc?|md|css|ya?ml)$/,
+      files: /\.([cm]?[jt]sx?|jsonc?|md|css|scss|less|html|ya?ml)$/,
       markers: ["deno.json", "deno.jsonc"],
       runsProjectCode: true,
       valued: "c config ext line-width indent-width prose-wrap",

@@ -1,6 +1,7 @@
 import { absolute, parentOf, portable } from "../../system/paths.ts";
 import { failure, run } from "../../system/process.ts";
 import { pyprojectTable, textsOf, tomlFile, valueAt } from "../documents.ts";
+import { foldersAbove } from "../locate.ts";
 import { type Files, formattedText, withFiles } from "../mirror.ts";
 import { isNotebook } from "../notebook.ts";
 import { withoutVerbosity } from "../python_regexp.ts";
@@ -15,6 +16,14 @@ const CHARACTERS_PER_SECOND = 10_000;
 const DOES_NOT_PARSE = 123;
 
 export const black: Driver = {
+  /** Black counts its exclusions from the nearest pyproject.toml with its table, wherever it is started. */
+  async resolve(path, tool) {
+    for (const folder of flagValues(tool, "config").length > 0 ? [] : foldersAbove(path)) {
+      if (await pyprojectTable(folder, "black")) return { ...tool, folder };
+    }
+    return tool;
+  },
+
   async format(sources, tool) {
     const settings = flagArgs(tool.flags.filter(({ name }) => !name.endsWith("exclude")));
     const command = [programOf(tool), "--quiet", ...settings, "--force-exclude", await exclusions(tool)];
