@@ -1,4 +1,4 @@
-// Things that a tool makes again, known by name.
+// Things that a tool makes again, and things that it cannot, known by name.
 import { lstat } from "../system/files.ts";
 import { below } from "../system/paths.ts";
 import { words } from "../system/text.ts";
@@ -15,20 +15,31 @@ const CACHES = words(`
   nohup.out`);
 
 const LOCK_FILE =
-  /^(package-lock\.json|pnpm-lock\.yaml|bun\.lockb?|(yarn|uv|poetry|pdm|Cargo|Gemfile|composer)\.lock)$/;
+  /^(package-lock\.json|pnpm-lock\.yaml|bun\.lockb?|(yarn|uv|poetry|pdm|Cargo|Gemfile|composer|deno)\.lock)$/;
 
 /** These are output when git ignores them, and may be source when it does not. */
 const OUTPUTS = words(`
   dist build _build .build out .output target obj coverage .cache cache venv deps Pods _site .terraform .serverless
   .vercel .netlify cdk.out storybook-static playwright-report test-results __generated__ zig-out dist-newstyle
-  wheelhouse .direnv .pixi .nx .yarn coverage.xml coverage.json lcov.info junit.xml next-env.d.ts`);
+  wheelhouse .direnv .pixi .nx .yarn coverage.xml coverage.json lcov.info junit.xml next-env.d.ts expo-env.d.ts
+  blob-report dev-dist .nitro .vinxi .tanstack .react-router .contentlayer .open-next .swc .vscode-test jspm_packages
+  staticfiles sdist wheels compile_commands.json`);
+
+const OUTPUT_FOLDER = /^(cmake-)?(build|dist|\.?venv)[-_.\d]|cache$/;
+const OUTPUT_FILE =
+  /\.(o|a|so|dylib|dll|exe|class|jar|whl|egg|wasm|map|mo|lcov|dSYM|log|pid|out|test|prof|cpuprofile|tmp|swp|orig|rej|min\.\w+)$|\.log\.\d/;
 
 /** These are usually output, but people also keep data in them. */
 const MIXED = words(
-  "tmp .tmp temp log logs bin lib es esm cjs gen generated public site reports vendor env .env .wrangler",
+  "tmp .tmp temp .temp log logs bin lib es esm cjs gen generated public site reports vendor env .env .wrangler",
 );
 
+/** What makes even a folder of scratch files worth keeping. */
 const DATA = /\.(sqlite3?|db|xlsx?|docx?|env)$|^(\.git|uploads|storage|backups?)$/;
+
+/** What else no build makes: data sets, dumps, models, notes, keys and local settings. */
+const NOT_BUILT =
+  /\.(csv|tsv|jsonl|parquet|npy|npz|pkl|h5|pt|pth|ckpt|safetensors|ipynb|sql|dump|rdb|aof|pdf|tfstate|tfvars|pem|key|local(\.\w+)?)$|^\.?(\w*[-_]|pg)?data(sets?|base)?$|^\.?(db|media|volumes?|checkpoints|secrets|notes|drafts|idea|vscode|PG_VERSION)$|^\.env|^(local_settings\.py|TODO|NOTES)/;
 
 /** Whether a file or folder name is a cache's. */
 export function isCache(name: string): boolean {
@@ -37,10 +48,9 @@ export function isCache(name: string): boolean {
 
 /** Whether a name is that of build output, given that git does not track it. */
 export function isOutput(name: string): boolean {
-  if (/^\.env\b./.test(name)) return false;
-  return isCache(name) || OUTPUTS.includes(name) ||
-    /^(cmake-)?(build|dist|\.?venv)[-_.\d]|cache$|\.(o|a|so|dylib|dll|exe|class|jar|whl|wasm|map|log|pid|out|test|prof|tmp|swp|orig|rej|min\.\w+)$|\.log\.\d/
-      .test(name);
+  // `.env.test` is no compiled Go test.
+  if (name.startsWith(".env")) return false;
+  return isCache(name) || OUTPUTS.includes(name) || OUTPUT_FOLDER.test(name) || OUTPUT_FILE.test(name);
 }
 
 /** Whether a tool makes a path again. `kind` is what git makes of it; "loose" is outside git. */
@@ -57,18 +67,27 @@ export function isRegenerable(path: string, { root, kind }: { root: string; kind
   const isFolder = lstat(path)?.isDirectory;
   // A folder called .env is a virtual environment.
   const tellingNames = isFolder && name === ".env" ? names.slice(0, -1) : names;
-  return !tellingNames.some((name) => DATA.test(name)) && !(isFolder && mayHoldData(path));
+  const isData = (name: string) => DATA.test(name);
+  return !tellingNames.some(isData) && !(isFolder && mayHold(path, isData));
 }
 
-/** Whether a folder has data in it, or cannot be searched to the end. */
-function mayHoldData(top: string): boolean {
+/** Whether nothing in a path's name or below it speaks against its being what a build made. */
+export function couldBeBuilt(path: string, root: string): boolean {
+  const isData = (name: string) => DATA.test(name) || NOT_BUILT.test(name);
+  const info = lstat(path);
+  return info !== undefined && !(below(root, path) ?? "").split("/").some(isData) &&
+    !(info.isDirectory && mayHold(path, isData));
+}
+
+/** Whether a folder has such a name in it, or cannot be searched to the end. */
+function mayHold(top: string, isWanted: (name: string) => boolean): boolean {
   if (lstat(`${top}/pyvenv.cfg`)) return false;
   const folders = [top];
   for (const folder of folders) {
     const entries = attempt(() => [...Deno.readDirSync(folder)]);
     if (!entries || folders.length > MAX_SEARCHED_FOLDERS) return true;
     for (const { name, isDirectory } of entries) {
-      if (DATA.test(name)) return true;
+      if (isWanted(name)) return true;
       if (isDirectory && !isOutput(name)) folders.push(`${folder}/${name}`);
     }
   }

@@ -19,3 +19,26 @@ test("in a script that is as in HEAD, only a known target counts", async (box) =
   box.write({ "changed.sh": 'rm -rf "$(some-tool --out)"\n', "src/a.py": "2\n" });
   await assertDecisions(box, { "sh unknown.sh": "pass", "sh changed.sh": "ask", "sh known.sh": "ask" });
 });
+
+test("a committed script may remove ignored output under any name, but no data", async (box) => {
+  const scripts = {
+    clean: "rm -rf types server-bin && git clean -fdX types",
+    distclean: "rm -rf types experiments",
+    sweep: "find types experiments -name '*.*' -delete",
+  };
+  box.commit({
+    ".gitignore": "types/\nserver-bin\nexperiments/\n",
+    "package.json": JSON.stringify({ scripts }),
+  });
+  box.write({
+    "types/a.d.ts": "built\n",
+    "server-bin": "built\n",
+    "experiments/one/results.csv": "only copy\n",
+  });
+  await assertDecisions(box, {
+    "npm run clean": "pass",
+    "npm run distclean": "ask",
+    "npm run sweep": "ask",
+    "rm -rf types": "ask",
+  });
+});

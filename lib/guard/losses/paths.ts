@@ -213,9 +213,15 @@ async function lossOfUnknownPath(effect: Damage, world: World): Promise<PathLoss
   const pattern = knownParts.map(escaped).join("*");
   const matches = effect.select ? effect.select() : expandGlob(pattern, { cwd: folder, hidden: true });
   if (!matches) return UNKNOWN_TARGET;
+  const ignored: PathLoss[] = [];
   for (const path of matches) {
     checkTime();
     const loss = await lossOfListedPath({ ...effect, path, pattern: "?", select: undefined }, world);
-    if (loss) return effect.select ? loss : { ...loss, rule: UNKNOWN_TARGET.rule, isGuess: true };
+    if (!loss) continue;
+    if (!effect.select) return { ...loss, rule: UNKNOWN_TARGET.rule, isGuess: true };
+    // Some ignored files may yet turn out to be build output, so the search goes on past them.
+    if (loss.rule !== "files.ignored") return loss;
+    ignored.push(loss);
   }
+  return ignored[0] && { ...ignored[0], paths: ignored.flatMap(({ paths = [] }) => paths) };
 }

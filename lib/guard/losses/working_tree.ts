@@ -12,6 +12,7 @@ import type { EffectOf } from "../../effects/effect.ts";
 import { coveredBy } from "../../effects/pathspecs.ts";
 import { resolved } from "../../effects/places.ts";
 import { hasContent, lossOfUnsaved, type Unsaved, unsavedIn, type UnsavedWork } from "../unsaved.ts";
+import { withoutBuildOutput } from "./build_output.ts";
 import { inRepository } from "./in_repository.ts";
 
 /** The paths that an effect names one by one. A wildcard names none. */
@@ -50,7 +51,10 @@ export const lossOfClean = inRepository<EffectOf<"clean">>(async (effect, { root
     ...(removed ?? []).flatMap(unsaved.at).filter(({ kind }) => kind !== "tracked"),
     ...isForeseen ? [] : inPathspecs(unsaved, effect).filter(isTaken),
   ];
-  return lossOfUnsaved(await withoutClaudesOwn(lost, { named: namedPaths(effect, call), world }));
+  const entries = await withoutClaudesOwn(lost, { named: namedPaths(effect, call), world });
+  const loss = lossOfUnsaved(entries);
+  const isAllIgnored = entries.every(({ kind }) => kind === "ignored");
+  return loss && isAllIgnored ? await withoutBuildOutput(loss, { call, world }) : loss;
 });
 
 /** What git itself says that it would remove, which may be more than the pathspecs name. */

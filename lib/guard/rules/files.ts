@@ -1,4 +1,6 @@
+import type { Call } from "../../shell/scope.ts";
 import { memoized } from "../../system/memoized.ts";
+import { withoutBuildOutput } from "../losses/build_output.ts";
 import { type Damage, lossOfPath } from "../losses/paths.ts";
 import type { Rule, World } from "../rule.ts";
 
@@ -7,9 +9,10 @@ const lossesIn = memoized((world: World) => memoized((effect: Damage) => lossOfP
 
 /** A rule that answers for one kind of loss at a path. */
 function pathRule(rule: Omit<Rule, "effects">): Rule {
-  const judge = async (effect: Damage, world: World) => {
+  const judge = async (effect: Damage, world: World, call?: Call) => {
     const loss = await lossesIn(world)(effect);
-    return loss?.rule === rule.id && loss;
+    if (loss?.rule !== rule.id) return false;
+    return rule.id === "files.ignored" ? await withoutBuildOutput(loss, { call, world }) : loss;
   };
   return { ...rule, effects: { delete: judge, write: judge, move: judge } };
 }
