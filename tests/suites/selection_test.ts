@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { PYTHON } from "../../lib/suites/languages/python.ts";
+import { concernsTests } from "../../lib/suites/layout.ts";
+import { steadyMessage } from "../../lib/suites/sameness.ts";
+import { weakenedTests } from "../../lib/suites/weakened.ts";
 
 Deno.test("a source file's tests are found in the usual layouts", () => {
   const layouts = [
@@ -16,4 +19,64 @@ Deno.test("a source file's tests are found in the usual layouts", () => {
   for (const [source, test] of layouts) {
     assert.deepEqual(PYTHON.namedTests(source, [test, "/p/tests/test_author.py"]), [test], source);
   }
+});
+
+Deno.test("prose and editor settings concern no test; templates, data and lock files do", () => {
+  const prose = [
+    "README.md",
+    "docs/api.rst",
+    "docs/logo.png",
+    "LICENSE",
+    "tests/README.md",
+    ".claude/tenter.jsonc",
+  ];
+  const others = [
+    "templates/mail.md",
+    "tests/data/a.md",
+    "uv.lock",
+    "requirements.txt",
+    "docs/conf.py",
+    "a.html",
+  ];
+  assert.deepEqual([...prose, ...others].filter((path) => concernsTests(`/p/${path}`, "/p")), others);
+});
+
+Deno.test("times, addresses and temporary paths do not tell two failures apart, and values do", () => {
+  const same = [
+    ["at 2027-01-02T10:00:01.5Z", "at 2027-01-03T11:22:33.25Z"],
+    ["<A object at 0x7f12>", "<A object at 0x55aa0>"],
+    ["open '/tmp/pytest-1/a' failed", "open '/tmp/pytest-22/a' failed"],
+    ["calc.go:12: refused by localhost:41234 in 3 ms", "calc.go:14: refused by localhost:5000 in 12 ms"],
+  ];
+  for (const [one, other] of same) assert.equal(steadyMessage(one), steadyMessage(other));
+  assert.notEqual(steadyMessage("assert 3 == 2"), steadyMessage("assert 4 == 2"));
+});
+
+Deno.test("tests that a change skips, expects to fail or deletes are named, and moved ones are not", () => {
+  const weakened = (...changes) =>
+    weakenedTests(
+      changes.map(([path, before, after]) => ({ path: `/p/${path}`, befores: [before], after })),
+      "/p",
+    );
+  const python = "def test_a():\n    pass\n";
+  const rust = "#[test]\nfn adds() {}\n";
+  const go = "func TestA(t *testing.T) {\n}\n";
+  const cases = [
+    [
+      [["test_a.py", python, `@pytest.mark.skipif(\n    True\n)\n${python}`]],
+      "Tests skipped: test_a in test_a.py",
+    ],
+    [
+      [["test_a.py", python, python.replace("pass", "pytest.xfail()")]],
+      "Tests marked as expected to fail: test_a in test_a.py",
+    ],
+    [[["a.test.ts", 'it("adds", f);\n', 'it.skip("adds", f);\n']], "Tests skipped: adds in a.test.ts"],
+    [[["a.spec.js", "test('adds', f);\n", "// test('adds', f);\n"]], "Tests deleted: adds in a.spec.js"],
+    [[["a_test.go", go, go.replace("{\n", "{\n\tt.Skip()\n")]], "Tests skipped: TestA in a_test.go"],
+    [[["a.rs", rust, rust.replace("fn", "#[ignore]\nfn")]], "Tests skipped: adds in a.rs"],
+    [[["test_a.py", python, ""], ["test_b.py", "", python]]],
+    [[["test_a.py", `@unittest.skip\n${python}`, `import os\n@unittest.skip\n${python}`]]],
+    [[["package.json", '{"scripts":{"test":"a"}}', '{"scripts":{"test":"a","lint":"b"}}']]],
+  ];
+  for (const [changes, ...expected] of cases) assert.deepEqual(weakened(...changes), expected);
 });
