@@ -45,7 +45,7 @@ async function testFiles(
   const notAllowed = notAllowedLine(results);
   if (notAllowed) outcomes.push({ kind: "notice", text: notAllowed, once: "tests not allowed" });
   for (const result of results.filter((result) => result.kind === "unchecked")) {
-    if (result.error.fault === "timeout") paths.forEach((path) => state.claim(SLOW_TESTS(path)));
+    if (result.error.fault === "timeout") paths.forEach((path) => state.claim(SLOW_TESTS(path), true));
     outcomes.push(unchecked(`with ${result.label}`, result.error));
   }
 

@@ -98,7 +98,8 @@ async function findOldFailures(
   const brokeDown = failedIn(before).find((one) =>
     one.inSetUp && !failedIn(run).some(({ name }) => name === one.name)
   );
-  const lacksOutput = copy.outputLeftOut.length > 0 && failedIn(before).some(({ inSetUp }) => inSetUp);
+  const lacksOutput = copy.outputLeftOut.length > 0 &&
+    (brokeDown || failedOtherwise().length > 0 || open().some(({ inSetUp }) => inSetUp));
   if (open().every((failure) => caseBefore(failure)?.status === "passed")) return undefined;
   if (lacksOutput) return `${listed(copy.outputLeftOut, suite.root)} may be built from the current code`;
   return brokeDown && "the earlier tree's tests could not be loaded";

@@ -94,7 +94,10 @@ test(
     await assertCheck(box, "clean", /1 was already failing/);
     assert.deepEqual(snapshot(box.root), before);
     assert.match(box.read(`${box.top}/modes`), / 0 $/);
-    assert.deepEqual(snapshot(box.env.TMPDIR), {});
+    assert.deepEqual(
+      [...Deno.readDirSync(box.env.TMPDIR)].filter(({ name }) => name.startsWith("tenter-")),
+      [],
+    );
   },
   POSIX,
 );

@@ -150,6 +150,6 @@ test("in the real client, an edit, a commit and a Stop run no test until tenter 
   assert.equal(notices.filter((notice) => notice.includes("tenter tests allow")).length, 1);
   assert.equal(box.git("log", "-1", "--format=%s").trim(), "x");
   await lines(box, ["allow"]);
-  assert.match((await converse(box, day("second"))).notices.join("\n"), /pytest: 1 of 1 ran and passed/);
+  assert.match((await converse(box, day("second"))).notices.join("\n"), /pytest: 3 of 3 ran and passed/);
   assert.ok(runs() > 0);
 }, POSIX);

@@ -122,7 +122,7 @@ const PROJECTS = {
         "#[test]\nfn two() {\n    assert_eq!(calc::TWO, 2);\n}\n#[test]\n#[ignore]\nfn later() {}\n" +
         '#[test]\nfn old() {\n    panic!("old");\n}\n',
     },
-    failure: /^tests\/all\.rs > two \(tests\/all\.rs:3\): assertion `left == right` failed\n +left: 3/m,
+    failure: /^tests\/all\.rs > two \(line 3\): assertion `left == right` failed\n +left: 3/m,
   },
 };
 
