@@ -29,6 +29,9 @@ const POSITIONAL = [
   { file: /\.git-credentials$/, password: /:([^:\s]+)@/g },
 ];
 
+/** A file that is nothing but its secret. */
+const LONE_VALUE = /^\s*([^\s=:]+=*)\s*$/g;
+
 /** The variables that an env file sets, in order. */
 export function variablesIn(text: string): NamedValue[] {
   return [...text.matchAll(ENV_LINE)].map(([, name, double, single, backticks, bare]) => ({
@@ -42,15 +45,16 @@ export function variablesIn(text: string): NamedValue[] {
 export function secretsOf({ name, value }: NamedValue, judgeName: JudgeName): NamedValue[] {
   const kind = judgeName(name);
   if (kind === "public" || value.length < 6) return [];
-  const parts = shapesIn(value, judgeName).map(({ start, end }) => value.slice(start, end));
-  const password = /^[\w+]+:\/\/[^\s/:@]*:(\S+)@/.exec(value)?.[1];
-  if (password && couldBeSecret(password)) parts.push(password);
   const isUrl = /^[\w+]+:\/\//.test(value);
-  const isWhole = isUrl
-    ? kind !== "plain" && !password && isRandom(value.replace(/.*\/(?=.)/, ""))
+  const password = isUrl ? /:\/\/[^\s/:@]*:(\S+)@/.exec(value)?.[1] : undefined;
+  if (password && couldBeSecret(password)) return [{ name, value: password }];
+  const isNamedSecret = isUrl
+    ? kind !== "plain" && !password && isRandom(value.slice(value.lastIndexOf("/", value.length - 2) + 1))
     : kind === "secret" || (kind === "possible" && isRandom(value));
-  if (isWhole && !/^-----BEGIN/.test(value) && couldBeSecret(value)) parts.push(value);
-  return parts.map((part) => ({ name, value: part }));
+  // A private key or a JSON document is rarely printed whole, and just as it is stored.
+  const hasParts = value.includes("PRIVATE KEY") || value.startsWith("{");
+  if (isNamedSecret && !hasParts && couldBeSecret(value)) return [{ name, value }];
+  return shapesIn(value, judgeName).map(({ start, end }) => ({ name, value: value.slice(start, end) }));
 }
 
 /** The secrets in a file that is kept for them or often has some, and the values that it makes public. */
@@ -59,19 +63,22 @@ export function valuesInFile(
   judgeName: JudgeName,
 ): NamedValue[] {
   const fileName = path.replace(/.*\//, "");
-  const settings = isEnvFile(path) ? variablesIn(text) : settingsIn(text, judgeName);
-  const unnamed = [
-    ...text.matchAll(POSITIONAL.find(({ file }) => file.test(path))?.password ?? /^\s*([^\s=:]+=*)\s*$/g),
-  ]
-    .filter(([, value]) => couldBeSecret(value))
-    .map(([, value]) => ({ name: fileName, value }));
-  // These also find what is commented out, and the lines of a private key.
-  const shaped = shapesIn(text, judgeName).map(({ start, end, name }) => ({
-    name,
-    value: text.slice(start, end),
-  }));
-  const named = [...settings.flatMap((setting) => secretsOf(setting, judgeName)), ...unnamed];
+  const isEnv = isEnvFile(path);
+  const settings = isEnv ? variablesIn(text) : settingsIn(text, judgeName);
+  const positional = isEnv
+    ? []
+    : [...text.matchAll(POSITIONAL.find(({ file }) => file.test(path))?.password ?? LONE_VALUE)];
+  const named = [
+    ...settings.flatMap((setting) => secretsOf(setting, judgeName)),
+    ...positional.map(([, value]) => ({ name: fileName, value })).filter(({ value }) => couldBeSecret(value)),
+  ];
+  // Shapes also find what is commented out, and the lines of a private key.
+  const rest = isEnv ? text.replace(/^\w+=[\w./:@+=-]*\r?$/gm, "") : text;
   const values = new Set(named.map(({ value }) => value));
+  const shaped = shapesIn(rest, judgeName).map(({ start, end, name }) => ({
+    name,
+    value: rest.slice(start, end),
+  }));
   const published = settings.filter(({ name }) => judgeName(name) === "public");
   return [
     ...named,

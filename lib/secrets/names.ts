@@ -20,7 +20,7 @@ const VARIANT = /(_?\d+|_(prod|production|staging|dev|test|live|old|new|base|b64
 
 /** Endings that make it something about a secret, such as where it is kept. */
 const DESCRIPTION =
-  /_(file|path|dir|url|uri|host|endpoint|names?|ids?|arn|ref|type|kind|hash|digest|sha|checksum|fingerprint|header|field|prefix|pattern|regex|chars|alphabet|algorithm|version|ttl|length|sock|user|username|email)$/;
+  /_(file|path|dir|url|uri|host|endpoint|names?|(uu)?ids?|tenant|domain|issuer|audience|arn|ref|type|kind|hash|digest|sha|checksum|fingerprint|header|field|prefix|pattern|regex|chars|alphabet|algorithm|version|ttl|length|sock|user|username|email)$/;
 
 /** Keys and tokens that find something, and open nothing. */
 const LOOKUP =

@@ -50,6 +50,7 @@ const ASSIGNMENT =
 
 /** The secrets in a text that their shape gives away. They may overlap. */
 export function shapesIn(text: string, judgeName: JudgeName): SecretMatch[] {
+  if (text.trim().length < 8) return [];
   const isPublic = ({ start }: SecretMatch) => judgeName(nameBefore(text, start)) === "public";
   return [
     ...tokensIn(text).filter((match) => !isPublic(match)),
@@ -185,7 +186,9 @@ function isCredential(
   const kind = judgeName(name);
   if (kind === "plain" || kind === "public" || value.includes("://") || !couldBeSecret(value)) return false;
   const isConstant = /^[A-Z\d]+(_[A-Z\d]+)+$/.test(value);
-  if (isConstant) return false;
+  // Lock files give a checksum after each package's name, and some packages are about keys.
+  const isChecksum = kind === "possible" && /^([\da-f]{8}){4,}$/.test(value);
+  if (isConstant || isChecksum) return false;
   const isPassword = kind === "secret" && /pass|pwd|secret/i.test(name);
   if (isRandom(value)) return value.length >= (isPassword ? 8 : kind === "secret" ? 12 : 20);
   return isPassword && isLiteral && isLikePassword(value);

@@ -18,6 +18,9 @@ const NOT_OWN =
 const CODE =
   /^(src|lib|tests?|__tests__|spec|docs?|public|static|assets|templates|locales?|migrations|fixtures|testdata|examples?)$/;
 
+const CODE_OR_PICTURE =
+  /\.([cm]?[jt]sx?|py|go|rs|rb|java|php|vue|svelte|mdx?|html|s?css|svg|png|jpe?g|webp)$/;
+
 const IN_HOME = words(`
   .aws/credentials .netrc _netrc .git-credentials .pgpass .my.cnf .pypirc .npmrc .yarnrc.yml .vault-token .s3cfg .boto
   .kube/config .docker/config.json .config/gh/hosts.yml .config/glab-cli/config.yml .cargo/credentials.toml
@@ -38,7 +41,7 @@ export const secretFilesBelow = memoized((top: string): string[] => {
     seen += 5 + Math.min(entries.length, 100);
     for (const { name, isDirectory } of entries) {
       const child = `${path}/${name}`;
-      if (!isDirectory && mayHoldSecrets(child)) files.push(child);
+      if (!isDirectory && !CODE_OR_PICTURE.test(name) && mayHoldSecrets(child)) files.push(child);
       if (isDirectory && depth < MAX_DEPTH && !NOT_OWN.test(name)) {
         folders.push({ path: child, depth: CODE.test(name) ? MAX_DEPTH : depth + 1 });
       }

@@ -16,6 +16,8 @@ const COMMON =
 const HASH =
   /^(\$(2[aby]|argon2\w*|[156y]|apr1|scrypt|pbkdf2[\w-]*)\$|(pbkdf2|argon2|bcrypt|scrypt)\w*[$:]|(sha\d+|md5|h1)[-:$])/i;
 
+const TIME_OR_VERSION = /^(\d{4}-\d\d-\d\d|[v^~]?\d+\.\d+\.\d+)/;
+
 /** A variable, a template, a file or an entry in a vault. */
 const POINTER =
   /^\$[A-Z_][A-Z_\d]*$|^\$[a-z_]+$|\$[{(]|\{\{|#\{|%\(|^%\w+%$|^\{.*\}$|^[<[].*[>\]]$|^(arn:|encrypted:|ENC\[|op:\/\/)|^(~|\.\.?)[/\\]|^[A-Z]:\\|^\/[a-z]+\/|^\/(Users|Library)\/|^[\w./-]+\.(json|pem|key|txt|ya?ml|p12|png|html|[jt]s|py)$/;
@@ -61,8 +63,10 @@ export function couldBeSecret(whole: string): boolean {
   if (value.length < (hasLettersAndDigits(value) ? 6 : 8) || /^[\d.,:-]{1,15}[a-z]{0,2}$/.test(value)) {
     return false;
   }
-  if (isExample(value) || COMMON.test(value) || HASH.test(value) || POINTER.test(value)) return false;
-  return !PLACEHOLDER_WORD.test(value) || isRandom(value);
+  if (isExample(value) || TIME_OR_VERSION.test(value)) return false;
+  // Hashes and pointers have punctuation in them, which most keys do not.
+  if (/\W/.test(value) && (HASH.test(value) || POINTER.test(value))) return false;
+  return isRandom(value) || !(COMMON.test(value) || PLACEHOLDER_WORD.test(value));
 }
 
 /** Whether a value is a word or two, which may well be the project's name too. */

@@ -137,6 +137,8 @@ Deno.test("code, hashes and cursors stay", () => {
     "login(password=password1, token=base64EncodedToken)",
     "apiKey: process.env.OPENAI_API_KEY,",
     "clientSecret: AUTH0_SECRET,",
+    `  FirebaseAuth: ${madeUp("pod", 40, HEX)}`,
+    '"tokenExpiresAt": "2031-06-01T10:20:30.123Z"',
     'settings.S3.Secret = "new_s3_secret"',
     "badge.svg?token=w6s3ODtULz",
     '<a href="#S3_SECRET_KEY">Section42</a>',
