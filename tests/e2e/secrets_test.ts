@@ -27,7 +27,9 @@ test(
       "load.sh":
         'eval "$(node -e \'process.loadEnvFile(); console.log(`K=${process.env["PAY" + "_KEY"]}`)\')"\n',
     });
-    box.config({ "stop-gate": { test: ["node", "-e", 'require("./show.js"); process.exit(1)'] } });
+    box.config({
+      "stop-gate": { test: ["node", "-e", 'require("./show.js"); process.exit(+fs.existsSync("app.js"))'] },
+    });
     await install(box);
     const grep = { name: "Grep", input: { pattern: "API_KEY", glob: "*", output_mode: "content" } };
     const turns = [
