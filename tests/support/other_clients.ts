@@ -99,7 +99,7 @@ export const CLIENTS = {
   gemini,
   copilot: copilotWith("claude-sonnet-4.5", "completions"),
   // Copilot picks its edit tools by the model's name.
-  copilotWithPatches: { ...copilotWith("gpt-5.1", "responses"), ...PATCHES },
+  copilotWithPatches: { ...copilotWith("gpt-5.5", "responses"), ...PATCHES },
 };
 
 /** Plays model turns through one of `CLIENTS`. `shown` is all that it printed for the person. */
