@@ -22,6 +22,7 @@ const target = `${folder}/tenter${EXE}`;
 Deno.mkdirSync(folder, { recursive: true });
 // Hooks may be running the old binary at this moment, so it is replaced and not overwritten.
 Deno.copyFileSync(binary, `${target}.new`);
+if (!EXE) Deno.chmodSync(`${target}.new`, 0o755);
 Deno.renameSync(`${target}.new`, target);
 console.log(`Installed ${target}`);
 if (!searchPath().includes(folder)) console.log(`Add ${folder} to your PATH.`);

@@ -22,7 +22,8 @@ function companions(binary: string): Record<string, string> {
   const plugin = {
     name: "tenter",
     version: deno.version,
-    description: "Lints and formats edits, stops destructive commands, and gates commits and turns on tests",
+    description:
+      "Checks edits, stops destructive commands, hides secrets, brings lost work back, and gates commits",
     author: { name: "The Tenter contributors" },
     license: deno.license,
   };
@@ -30,6 +31,8 @@ function companions(binary: string): Record<string, string> {
   const copied = [
     "LICENSE",
     "README.md",
+    "CHANGELOG.md",
+    "settings.example.json",
     ...[...Deno.readDirSync(`${ROOT}/docs`)].map(({ name }) => `docs/${name}`),
   ];
   return {
@@ -58,19 +61,18 @@ function archive(platform: string, { entry, target }: { entry: string; target: s
     must(["tar", "-czf", `${ROOT}/dist/${name}.tar.gz`, "-C", `${CACHE}/release`, name]);
     return `${name}.tar.gz`;
   }
-  const members = [binary, ...Object.keys(files)].map((
-    path,
-  ) => [`${name}/${path}`, Deno.readFileSync(`${folder}/${path}`)]);
+  const paths = [binary, ...Object.keys(files)];
+  const members = paths.map((path) => [`${name}/${path}`, Deno.readFileSync(`${folder}/${path}`)]);
   Deno.writeFileSync(`${ROOT}/dist/${name}.zip`, zipSync(Object.fromEntries(members)));
   return `${name}.zip`;
 }
 
 const entry = bundle();
-const [sums, skipped]: string[][] = [[], []];
+const sums: string[] = [];
+const skipped: string[] = [];
 // The host goes first: its build finds out whether runtimes can be downloaded at all.
-const ordered = Object.entries(TARGETS).sort(([, a], [, b]) =>
-  +(b === Deno.build.target) - +(a === Deno.build.target)
-);
+const isHost = (target: string) => Number(target === Deno.build.target);
+const ordered = Object.entries(TARGETS).sort(([, a], [, b]) => isHost(b) - isHost(a));
 for (const [platform, target] of ordered) {
   const file = archive(platform, { entry, target });
   if (!file) skipped.push(platform);

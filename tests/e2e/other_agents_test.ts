@@ -66,10 +66,17 @@ for (const [name, client] of Object.entries(CLIENTS)) {
     await install(box, "--agent", client.agent);
     const { received, shown, log } = await playShortDay(box, client);
     // Copilot CLI can ask, and refuses by itself when nobody is there.
-    assert.equal(/cannot ask for it.*The user can do it themselves/.test(received[3]), client.agent !== "copilot");
+    assert.equal(
+      /cannot ask for it.*The user can do it themselves/.test(received[3]),
+      client.agent !== "copilot",
+    );
     // The line at the end of the turn counts from the person's prompt, and not from the stop gate's.
     if (client.agent === "gemini") assert.match(shown, /Tenter: 2 files changed/);
-    else assert.match((await box.tenter(["log", "--rule", "notice"])).stdout, /Tenter: 2 files changed/, log.join());
+    else {assert.match(
+        (await box.tenter(["log", "--rule", "notice"])).stdout,
+        /Tenter: 2 files changed/,
+        log.join(),
+      );}
   }, POSIX);
 }
 
@@ -89,56 +96,72 @@ test("with entries for both, Copilot CLI runs each hook once", async (box) => {
 const SHARED = [["copilot", "claude"], ["copilot", "copilot"], ["codex", "codex"], ["gemini", "gemini"]];
 
 for (const [name, agent] of SHARED) {
-  test(`without the binary, ${name} works in a project that has install --project for ${agent}`, async (box) => {
-    const client = CLIENTS[name];
-    await box.tenter(["install", "--project", "--agent", agent]);
-    box.commit({ "a.txt": "one\n" });
-    const turns = [
-      client.shell("echo hi > b.txt && git add -A && git commit -qm Second"),
-      client.read(box.at("a.txt")),
-      client.edit(box.at("a.txt"), "one", "two"),
-      client.write(box.at("c.txt"), "new\n"),
-    ];
-    const { received } = await play(box, { client, turns });
-    assert.deepEqual([box.read("a.txt"), box.read("c.txt"), received.length], ["two\n", "new\n", 5]);
-    assert.match(received[2], /one/);
-    assert.equal(box.git("log", "-1", "--format=%s"), "Second\n");
+  test(
+    `without the binary, ${name} works in a project that has install --project for ${agent}`,
+    async (box) => {
+      const client = CLIENTS[name];
+      await box.tenter(["install", "--project", "--agent", agent]);
+      box.commit({ "a.txt": "one\n" });
+      const turns = [
+        client.shell("echo hi > b.txt && git add -A && git commit -qm Second"),
+        client.read(box.at("a.txt")),
+        client.edit(box.at("a.txt"), "one", "two"),
+        client.write(box.at("c.txt"), "new\n"),
+      ];
+      const { received } = await play(box, { client, turns });
+      assert.deepEqual([box.read("a.txt"), box.read("c.txt"), received.length], ["two\n", "new\n", 5]);
+      assert.match(received[2], /one/);
+      assert.equal(box.git("log", "-1", "--format=%s"), "Second\n");
 
-    Deno.symlinkSync(BINARY, `${box.bin}/tenter`);
-    const guarded = await play(box, { client, turns: [client.shell("git checkout -- a.txt")] });
-    assert.match(guarded.received[1], /\[git\.discard\]/);
-  }, POSIX);
+      Deno.symlinkSync(BINARY, `${box.bin}/tenter`);
+      const guarded = await play(box, { client, turns: [client.shell("git checkout -- a.txt")] });
+      assert.match(guarded.received[1], /\[git\.discard\]/);
+    },
+    POSIX,
+  );
 }
 
 for (const name of ["codex", "gemini", "copilot"]) {
   const client = CLIENTS[name];
 
-  test(`under ${name}, one person's install refuses guarded calls once its binary is gone, and the turn ends`, async (box) => {
-    Deno.removeSync(await install(box, "--agent", name));
-    const { received } = await play(box, { client, turns: [client.shell("touch ran")] });
-    assert.deepEqual([box.exists("ran"), received.length], [false, 2]);
-  }, POSIX);
+  test(
+    `under ${name}, one person's install refuses guarded calls once its binary is gone, and the turn ends`,
+    async (box) => {
+      Deno.removeSync(await install(box, "--agent", name));
+      const { received } = await play(box, { client, turns: [client.shell("touch ran")] });
+      assert.deepEqual([box.exists("ran"), received.length], [false, 2]);
+    },
+    POSIX,
+  );
 
-  test(`under ${name}, lost work comes back, shell edits are fixed, and the hook files are protected`, async (box) => {
-    startProject(box);
-    // The guard cannot tell what this program does.
-    box.script(`${box.bin}/tidy`, "rm notes.md .env");
-    await install(box, "--agent", name, "--user");
-    const hookFile = { codex: ".codex/hooks.json", gemini: ".gemini/settings.json", copilot: ".github/hooks/x.json" }[name];
-    const { received } = await play(box, {
-      client,
-      turns: [
-        client.shell("echo 'x=1' > made.py"),
-        client.write(box.at(hookFile), "{}\n"),
-        client.shell("tidy"),
-      ],
-    });
-    assert.equal(box.read("made.py"), "x = 1\n");
-    assert.match(received[2], /\[self\.settings\]/);
-    assert.match(received[3], /tenter undo/);
-    assert.equal((await box.tenter(["undo", "last"])).code, 0);
-    assert.deepEqual([box.read("notes.md"), box.read(".env")], ["Notes\nUnsaved\n", PROJECT[".env"]]);
-  }, POSIX);
+  test(
+    `under ${name}, lost work comes back, shell edits are fixed, and the hook files are protected`,
+    async (box) => {
+      startProject(box);
+      // The guard cannot tell what this program does.
+      box.script(`${box.bin}/tidy`, "rm notes.md .env");
+      await install(box, "--agent", name, "--user");
+      const hookFile = {
+        codex: ".codex/hooks.json",
+        gemini: ".gemini/settings.json",
+        copilot: ".github/hooks/x.json",
+      }[name];
+      const { received } = await play(box, {
+        client,
+        turns: [
+          client.shell("echo 'x=1' > made.py"),
+          client.write(box.at(hookFile), "{}\n"),
+          client.shell("tidy"),
+        ],
+      });
+      assert.equal(box.read("made.py"), "x = 1\n");
+      assert.match(received[2], /\[self\.settings\]/);
+      assert.match(received[3], /tenter undo/);
+      assert.equal((await box.tenter(["undo", "last"])).code, 0);
+      assert.deepEqual([box.read("notes.md"), box.read(".env")], ["Notes\nUnsaved\n", PROJECT[".env"]]);
+    },
+    POSIX,
+  );
 }
 
 for (const name of ["codex", "copilotWithPatches"]) {
@@ -151,8 +174,20 @@ for (const name of ["codex", "copilotWithPatches"]) {
       turns: [
         client.patch("*** Add File: a.py", "+a=1", "*** Delete File: .env"),
         client.patch(
-          ...["*** Add File: a.py", "+a=1", "*** Add File: b.py", "+print(totl)", "*** Delete File: report.txt"],
-          ...["*** Update File: shop.py", "*** Move to: store.py", "@@", "-    return sum(prices)", "+    return max( prices )"],
+          ...[
+            "*** Add File: a.py",
+            "+a=1",
+            "*** Add File: b.py",
+            "+print(totl)",
+            "*** Delete File: report.txt",
+          ],
+          ...[
+            "*** Update File: shop.py",
+            "*** Move to: store.py",
+            "@@",
+            "-    return sum(prices)",
+            "+    return max( prices )",
+          ],
         ),
       ],
     });
@@ -180,7 +215,11 @@ test("under Copilot CLI, the first release's entries now guard, and block nothin
   Deno.symlinkSync(BINARY, `${box.bin}/tenter`);
   box.write({ ".claude/settings.json": Deno.readTextFileSync(`${ROOT}/tests/data/settings-0.1.0.json`) });
   startProject(box);
-  const turns = [client.shell("git reset --hard"), client.write(box.at("a.py"), "a=1\n"), client.read(box.at("a.py"))];
+  const turns = [
+    client.shell("git reset --hard"),
+    client.write(box.at("a.py"), "a=1\n"),
+    client.read(box.at("a.py")),
+  ];
   const { received } = await play(box, { client, turns });
   assert.match(received[1], /\[git\.discard\]/);
   assert.match(received[3], /a=1/);

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import deno from "../../deno.json" with { type: "json" };
+import { BINARY } from "../../scripts/sandbox.ts";
 import { claudeProgram, condaProgram } from "../../scripts/tools.ts";
 import { CACHE, exists, must, ROOT, succeeds } from "../../scripts/workspace.ts";
-import { bash, converse, timesTold, write } from "../support/client.ts";
-import { pathWith, test } from "../support/test.ts";
+import { bash, converse, install, timesTold, write } from "../support/client.ts";
+import { pathWith, POSIX, test } from "../support/test.ts";
 
 const PLATFORM = `${Deno.build.os.replace("darwin", "macos")}-${
   Deno.build.arch === "aarch64" ? "arm64" : "x64"
@@ -55,6 +56,7 @@ test("the host's archive is checksummed, is a valid plugin, and installs itself"
   assert.ok(listed.includes(`${sum}  ${NAME}.tar.gz`));
   assert.equal(listed.length + (/Left out.*: (.*)/.exec(stdout)?.[1].split(", ").length ?? 0), 5);
 
+  assert.match(must(["tar", "-tvzf", `${dist}/${NAME}.tar.gz`, `${NAME}/tenter`]), /^-rwxr-xr-x /);
   must(["tar", "-xzf", `${dist}/${NAME}.tar.gz`, "-C", box.top]);
   Deno.removeSync(`${box.top}/clone`, { recursive: true });
   const validated = await box.run([claudeProgram(), "plugin", "validate", "--strict", `${box.top}/${NAME}`], {
@@ -80,11 +82,50 @@ test(
     const first = await task("install", "--root", `${box.top}/local`);
     assert.equal(first.stderr.match(/^JSR is out of reach/gm).length, 1);
     assert.doesNotMatch((await task("tenter", "--version")).stderr, /JSR/);
+    assert.equal(Deno.statSync(`${box.top}/local/bin/tenter`).mode & 0o777, 0o755);
     assert.equal((await box.run([`${box.top}/local/bin/tenter`, "install"])).code, 0);
     await assertWorks(box);
   },
   { posix: true, ignore: !CAN_BUILD_OFFLINE },
 );
+
+test("the first release's settings still do all that they did, in the real client", async (box) => {
+  Deno.symlinkSync(BINARY, `${box.bin}/tenter`);
+  box.commit({
+    ".claude/settings.json": Deno.readTextFileSync(`${ROOT}/tests/data/settings-0.1.0.json`),
+    ".claude/tenter.jsonc": '{ "notify": { "route": "bell", "minSeconds": 0 } }',
+    "pyproject.toml": "[tool.ruff]\n",
+    "notes.md": "Notes\n",
+  });
+  box.write({ "notes.md": "Unsaved\n" });
+  const { received, notices, replies } = await converse(box, [
+    write(box.at("a.py"), "print( totl )\n"),
+    bash("git reset --hard"),
+    write(box.at(".env"), "A=1\n"),
+    bash("git add -A && git commit -qm x"),
+    bash("echo 'print(othr)' > b.py"),
+    { text: "Finished." },
+    bash("echo 'print(1)' > b.py; echo 'print(2)' > a.py"),
+  ]);
+  const expected = [
+    /Git: branch main/,
+    /a\.py:1:7: F821/,
+    /\[git\.discard\]/,
+    /\[secret\./,
+    /refused the commit/,
+  ];
+  for (const [index, pattern] of expected.entries()) assert.match(received[index], pattern);
+  assert.match(received[6], /b\.py:1:7: F821/);
+  assert.match(notices.at(-1), /2 files changed/);
+  assert.equal(replies.filter(({ stdout }) => stdout.includes("terminalSequence")).length, 1);
+}, POSIX);
+
+test("a command that both commits and continues is refused once", async (box) => {
+  await install(box);
+  box.write({ "a.py": "print(totl)\n" });
+  await converse(box, [bash("git add -A && git commit -m x && git rebase --continue")]);
+  assert.equal(JSON.parse((await box.tenter(["log", "--json", "--hook", "commit-gate"])).stdout).length, 1);
+}, POSIX);
 
 Deno.test("the workflows pass actionlint", { ignore: !CAN_BUILD_OFFLINE }, () => {
   assert.equal(
