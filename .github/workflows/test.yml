@@ -31,9 +31,14 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
-      - name: Install a notification server
+      - name: Install micromamba, which fetches Go, Rust and the shell tools
+        if: runner.os != 'Windows'
+        uses: mamba-org/setup-micromamba@v3
+        with:
+          init-shell: none
+      - name: Install a notification server, and strace
         if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y dunst libnotify-bin xvfb dbus
+        run: sudo apt-get update && sudo apt-get install -y dunst libnotify-bin xvfb dbus strace
       - name: Use the real @std packages, and not the offline stand-ins
         run: test -z "$(deno task -q imports)"
       - run: deno task check

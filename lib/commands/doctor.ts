@@ -5,6 +5,7 @@ import { type Configs, loadConfigs, skippedBy } from "../config/config.ts";
 import { isEnabled } from "../config/protection.ts";
 import { auditHandler } from "../doctor/audit.ts";
 import { checkClient } from "../doctor/client.ts";
+import { checkLanguages, notePreCommit, noteSlowCheckers } from "../doctor/coverage.ts";
 import type { Diagnosis } from "../doctor/diagnosis.ts";
 import { checkEntries, type Installation, notInstalled } from "../doctor/setup.ts";
 import { auditStructure, checkSyntax } from "../doctor/structure.ts";
@@ -42,7 +43,7 @@ async function doctor({ has, manifest }: Request): Promise<number> {
   const installed = agents.filter(({ handlers }) => handlers.length > 0);
   const usesClaude = installed.length === 0 || installed.includes(claude);
   const services = await survey({ project, configs });
-  const ruff = services.find(({ use, version }) => use.tool.name === "ruff" && version)?.use.program;
+  const ruff = services.find(({ tool, version }) => tool.row.name === "ruff" && version)?.tool.program;
 
   const found: Diagnosis[] = usesClaude ? [await checkClient(), ...checkManaged(claude, managed)] : [];
   if (installed.length === 0) found.push(notInstalled(claude.files), ...checkSwitches(claude));
@@ -56,6 +57,9 @@ async function doctor({ has, manifest }: Request): Promise<number> {
     ...[...switchedOff].map(noteSwitchedOff),
     ...mistakes.map((message): Diagnosis => ({ level: "problem", id: "config", message })),
     ...await checkTools(services, project.root),
+    ...await checkLanguages({ project, configs }),
+    ...noteSlowCheckers({ project, configs }),
+    ...await notePreCommit(project),
     ...claude.files.flatMap(auditStructure),
     ...others.flatMap(({ files, setup }) => files.flatMap((file) => checkSyntax(file, setup.title))),
     ...await auditOtherHooks(claude, switchedOff),

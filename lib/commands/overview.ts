@@ -5,6 +5,7 @@ import { type AgentInProject, settingsOf } from "../agents/settings.ts";
 import type { SettingsScope } from "../agents/setup.ts";
 import { SETUPS } from "../agents/setups.ts";
 import { loadConfigs } from "../config/config.ts";
+import { checkLanguages } from "../doctor/coverage.ts";
 import { auditStructure } from "../doctor/structure.ts";
 import { checkSwitches } from "../doctor/switches.ts";
 import type { Project } from "../project/project.ts";
@@ -25,11 +26,12 @@ export async function printOverview(
   const { project, setup, scope } = target;
   const configs = await loadConfigs(project);
   const services = await survey({ project, configs });
+  const languages = await checkLanguages({ project, configs });
   const malformed = setup.name === "claude" ? settingsOf(target).flatMap(auditStructure) : [];
   const trustStep = setup.trustStep?.(scope);
   const lines = [
-    "Tools:",
-    ...services.map((service) => `  ${describeService(service, project.root)}`),
+    ...underHeading("Tools:", services.map((service) => describeService(service, project.root))),
+    ...underHeading("Languages:", languages.map(({ message }) => message)),
     ...noteOnCopies(hooks),
     ...setup.name === "claude" ? otherAgentsIn(project) : [],
     ...[...checkSwitches(target), ...malformed].map(({ file, place, message }) => {
@@ -39,6 +41,10 @@ export async function printOverview(
     ...trustStep ? [`Still to do: ${trustStep}`] : [],
   ];
   print(plain(lines.join("\n")));
+}
+
+function underHeading(heading: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [heading, ...lines.map((line) => `  ${line}`)] : [];
 }
 
 /** The guards and the stop gate take checkpoints too, so leaving out that one hook does not end the copies. */

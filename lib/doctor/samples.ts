@@ -20,16 +20,20 @@ export const SAMPLE_FILES = {
   "notes.txt": `${"<".repeat(7)} ours\n`,
 };
 
-/** The file that the agent writes during it. */
-export const SAMPLE_EDIT = { name: "sample.py", text: "print(missing)\n" };
+/** Files that the agent writes during it: one for ruff, and one that Tenter can fault with no tool at all. */
+export const SAMPLE_EDITS = { "sample.py": "print(missing)
+", "sample.json": "{,}
+" };
+
+export type SampleName = keyof typeof SAMPLE_EDITS;
 
 /** The payload of one kind of event, in an agent's own words. */
 export function samplePayload(
   kind: EventKind,
-  { setup: { samples, routes }, root, event }: { setup: AgentSetup; root: string; event?: string },
+  { setup: { samples, routes }, root, event, edited }: { setup: AgentSetup; root: string; event?: string; edited: SampleName },
 ): object {
   const finished = (call?: SampleCall) => ({ ...call, ...samples.result(`The key is ${SECRET}`) });
-  const write = samples.write(`${root}/${SAMPLE_EDIT.name}`, SAMPLE_EDIT.text);
+  const write = samples.write(`${root}/${edited}`, SAMPLE_EDITS[edited]);
   const fields: Partial<Record<EventKind, object>> = {
     "before-shell": samples.shell("cat .env; git add notes.txt && git commit -m sample"),
     "before-read": samples.read?.(`${root}/.env`),
@@ -59,20 +63,23 @@ export interface Reaction {
   readonly shows: string;
   /** The program without which the hook has nothing to say. */
   readonly needs?: "git" | "ruff";
+  /** The edit that it reacts to, if that is not the JSON file's. */
+  readonly edited?: SampleName;
 }
 
 export const REACTIONS: readonly Reaction[] = [
   { hook: "bash-guard", kinds: ["before-shell"], shows: "[secret." },
   { hook: "file-guard", kinds: ["before-read", "before-search", "before-edit"], shows: "[secret." },
   { hook: "commit-gate", kinds: ["before-shell"], shows: "conflict marker", needs: "git" },
-  { hook: "ruff-fix-report", kinds: ["after-edit"], shows: "F821", needs: "ruff" },
-  { hook: "ruff-check", kinds: ["after-edit"], shows: "F821", needs: "ruff" },
+  { hook: "ruff-fix-report", kinds: ["after-edit"], shows: "F821", needs: "ruff", edited: "sample.py" },
+  { hook: "ruff-check", kinds: ["after-edit"], shows: "F821", needs: "ruff", edited: "sample.py" },
+  { hook: "format", kinds: ["after-edit"], shows: "sample.json:1" },
   {
     hook: "mask-secrets",
     kinds: ["after-shell", "after-read", "after-edit", "after-mcp"],
     shows: "SAMPLE_API_KEY",
   },
   { hook: "repo-context", kinds: ["prompt"], shows: "Git:", needs: "git" },
-  { hook: "stop-gate", kinds: ["stop"], shows: "F821", needs: "ruff" },
+  { hook: "stop-gate", kinds: ["stop"], shows: "sample.json:1" },
   { hook: "notify", kinds: ["notification", "turn-failed"], shows: "terminalSequence" },
 ];

@@ -65,7 +65,7 @@ async function callsOf(text: string, projectDir = PROJECT_DIR): Promise<Call[]> 
       cwd: ANY_CWD,
       dialect: "bash",
     });
-    return steps.map(({ call }) => call);
+    return steps.map(({ call }) => call).filter(({ source }) => !source);
   } catch {
     return [];
   }

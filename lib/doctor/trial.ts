@@ -12,7 +12,7 @@ import { listSeparator, which } from "../system/programs.ts";
 import { oneLine } from "../system/text.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
 import { type Diagnosis, placeIn } from "./diagnosis.ts";
-import { REACTIONS, SAMPLE_EDIT, SAMPLE_FILES, samplePayload } from "./samples.ts";
+import { REACTIONS, SAMPLE_EDITS, SAMPLE_FILES, type SampleName, samplePayload } from "./samples.ts";
 import { dutiesOf, type Duty, type Installation } from "./setup.ts";
 
 const HOME_VARIABLES = [
@@ -102,30 +102,42 @@ async function createScratch(ruff?: string) {
   return { root, env, state: stateFolder((name) => env[name]) };
 }
 
-/** Throws unless the handler reacts to the sample as its hooks should. */
-async function tryDuty({ handler, kind, hooks }: Duty, trial: Trial): Promise<void> {
-  const { setup, ruff } = trial;
-  const { root, env, state } = await createScratch(ruff);
+/** Throws unless the handler reacts to the samples as its hooks should. */
+async function tryDuty(duty: Duty, trial: Trial): Promise<void> {
+  const installed = { git: which("git"), ruff: trial.ruff };
+  const due = REACTIONS.filter(({ hook, kinds, needs }) =>
+    duty.hooks.includes(hook) && kinds.includes(duty.kind) && (!needs || installed[needs])
+  );
+  const editedFor = ({ edited }: { edited?: SampleName }) => edited ?? "sample.json";
+  for (const edited of new Set([{}, ...due].map(editedFor))) {
+    const reply = await replyToSample(duty, { trial, edited });
+    const lacking = due.find((reaction) => editedFor(reaction) === edited && !reply.includes(reaction.shows));
+    if (lacking) {
+      throw new Error(`expected ${lacking.shows} in its reply, and got ${oneLine(reply, 200) || "nothing"}`);
+    }
+  }
+}
+
+/** All that a handler prints for a sample. Throws if that is no reply, or if the handler did nothing. */
+async function replyToSample(
+  { handler, kind }: Duty,
+  { trial, edited }: { trial: Trial; edited: SampleName },
+): Promise<string> {
+  const { root, env, state } = await createScratch(trial.ruff);
   const argv = [programOf(handler, trial), ...handler.hooks, ...handler.flags];
   const send = (kind: EventKind, event?: string) => {
-    if (kind === "after-edit") Deno.writeTextFileSync(`${root}/${SAMPLE_EDIT.name}`, SAMPLE_EDIT.text);
-    const input = JSON.stringify(samplePayload(kind, { setup, root, event }));
+    if (kind === "after-edit") Deno.writeTextFileSync(`${root}/${edited}`, SAMPLE_EDITS[edited]);
+    const input = JSON.stringify(samplePayload(kind, { setup: trial.setup, root, event, edited }));
     return run(argv, { cwd: root, env, input, seconds: 60 });
   };
   for (const earlier of EARLIER_EVENTS[kind] ?? []) await send(earlier);
   const result = await send(kind, handler.event);
 
   if (result.code !== 0 && result.code !== 2) throw failure(result);
-  const reply = result.stdout + result.stderr;
-  const got = oneLine(reply, 200) || "nothing";
   if (result.stdout && !attempt(() => JSON.parse(result.stdout))) {
-    throw new Error(`its reply is not JSON: ${got}`);
+    throw new Error(`its reply is not JSON: ${oneLine(result.stdout, 200)}`);
   }
-  const installed = { git: which("git"), ruff };
-  for (const { hook, kinds, shows, needs } of REACTIONS) {
-    const isDue = hooks.includes(hook) && kinds.includes(kind) && (!needs || installed[needs]);
-    if (isDue && !reply.includes(shows)) throw new Error(`expected ${shows} in its reply, and got ${got}`);
-  }
-  // Even a hook with nothing to say reads the sample's config, and keeps that for the conversation or logs its end.
-  if (!stat(state)) throw new Error("it left no trace of the event");
+  // Even a hook with nothing to say keeps the sample's config for the conversation, or logs a failed clean-up.
+  if (!stat(state)) throw new Error("it did nothing with the event");
+  return result.stdout + result.stderr;
 }

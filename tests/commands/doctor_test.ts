@@ -72,6 +72,15 @@ const BROKEN = {
     post(`${FILE} | xargs ruff check`),
     post(`npx eslint "$(${FILE})"`),
     hook("Stop", "npm test"),
+    ...[
+      "cargo clippy",
+      "go vet ./...",
+      "oxlint",
+      "pylint src",
+      "npx vitest run",
+      "black --check .",
+      "deno lint",
+    ].map((command) => hook("Stop", command)),
     hook("Stop", "ruff check . || exit 2"),
     script(
       "PostToolUse",
@@ -116,7 +125,9 @@ const WORKING = [
   post(`${FILE} | xargs gofmt -w`),
   post(`${FILE} | xargs ruff check --fix-only`),
   hook("Stop", "pnpm lint || true"),
-  hook("Stop", "tsc-check.sh"),
+  ...["tsc-check.sh", "isort .", "golangci-lint fmt", "deno run log.ts", "go mod tidy"].map((command) =>
+    hook("Stop", command)
+  ),
   post("eslint-report --quiet"),
   hook("Stop", "npm run lint:fix"),
   script("Stop", "rc=0\nmypy . >&2 || rc=2\nexit $rc"),
@@ -207,6 +218,12 @@ test("what keeps our hooks from running well is named", async (box) => {
     ],
     [{ [SETTINGS]: '{ "disableAllHooks": true }' }, "hooks-disabled"],
     [{ [SETTINGS]: JSON.stringify(post(`${FILE} | xargs ruff format`)) }, "duplicate"],
+    [{ [SETTINGS]: JSON.stringify(post(`${FILE} | xargs gofmt -w`)) }, "duplicate"],
+    [{
+      ".claude/tenter.jsonc":
+        '{ "format": { "formatters": [{ "include": ["*.x"], "command": ["no-such-fmt"] }] } }',
+      "a.x": "",
+    }, "tool-missing"],
     [{ ".claude/tenter.jsonc": '{ "nope": {} }' }, "config"],
     [{ "ruff.toml": "nope = 1" }, "tool-fails"],
     [{
@@ -390,3 +407,34 @@ for (const [agent, { file, off }] of Object.entries(OTHER_AGENTS)) {
     assert.deepEqual(await ids(box), ["not-installed", "invalid-json"]);
   }, POSIX);
 }
+
+test("install and doctor list the languages, and one that nothing serves is no fault", async (box) => {
+  box.script(`${box.bin}/mypy`, "exit 0");
+  box.commit({
+    "a.py": "",
+    "b.py": "",
+    "mypy.ini": "[mypy]\n",
+    "c.rb": "",
+    "web/tsconfig.json": "{}",
+    "web/d.ts": "",
+  });
+  for (const command of ["install", "doctor"]) {
+    const { code, stdout } = await box.tenter([command]);
+    assert.equal(code, 0, stdout);
+    assert.match(stdout, /Python \(2 files\): ruff, mypy\n/);
+    assert.match(stdout, /Ruby \(1 file\): nothing lints or formats it\n/);
+    assert.match(stdout, /tsc: not found, so types in web are not checked with it\n/);
+  }
+}, POSIX);
+
+test("a pre-commit config whose git hook is not installed is a note", async (box) => {
+  const isNoted = async () => (await box.tenter(["doctor"])).stdout.includes("Its git hook is not installed");
+  assert.equal(await isNoted(), false);
+  box.write({ ".pre-commit-config.yaml": "repos: []\n" });
+  box.script(".git/hooks/pre-commit", "echo Another tool");
+  assert.equal(await isNoted(), true);
+  box.script(".git/hooks/pre-commit", "exec python -m pre_commit hook-impl");
+  assert.equal(await isNoted(), false);
+  box.git("config", "core.hooksPath", "elsewhere");
+  assert.equal(await isNoted(), true);
+}, POSIX);

@@ -8,7 +8,8 @@ import { POSIX, test } from "../support/test.ts";
 const SECRET = ["Zq81", "mXw4Rt7", "Lp02Kd9"].join("");
 const PROJECT = {
   "pyproject.toml": "[tool.ruff]\n",
-  ".gitignore": ".env\n",
+  ".gitignore": ".env\nid_rsa\n",
+  "id_rsa": "Not a real key\n",
   ".env": `PAY_KEY=${SECRET}\n`,
   // It has an old finding, which no agent may be told of.
   "shop.py": "def old():\n    return legacy\n\n\ndef total(prices):\n    return sum(prices)\n",
@@ -36,7 +37,7 @@ async function playShortDay(box, client) {
       client.edit(shop, "    return sum(prices)", "    return sum( prises )"),
       client.shell("git reset --hard"),
       client.shell("git add -A && git commit -qm 'Add tax'"),
-      client.read(box.at(".env")),
+      client.read(box.at("id_rsa")),
       client.shell("cat report.txt; exit 3"),
       { text: "Finished." },
       client.edit(shop, "    return sum(prises)", "    return sum(prices, 0)"),
