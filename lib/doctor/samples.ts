@@ -21,16 +21,19 @@ export const SAMPLE_FILES = {
 };
 
 /** Files that the agent writes during it: one for ruff, and one that Tenter can fault with no tool at all. */
-export const SAMPLE_EDITS = { "sample.py": "print(missing)
-", "sample.json": "{,}
-" };
+export const SAMPLE_EDITS = { "sample.py": "print(missing)\n", "sample.json": "{,}\n" };
 
 export type SampleName = keyof typeof SAMPLE_EDITS;
 
 /** The payload of one kind of event, in an agent's own words. */
 export function samplePayload(
   kind: EventKind,
-  { setup: { samples, routes }, root, event, edited }: { setup: AgentSetup; root: string; event?: string; edited: SampleName },
+  { setup: { samples, routes }, root, event, edited }: {
+    setup: AgentSetup;
+    root: string;
+    event?: string;
+    edited: SampleName;
+  },
 ): object {
   const finished = (call?: SampleCall) => ({ ...call, ...samples.result(`The key is ${SECRET}`) });
   const write = samples.write(`${root}/${edited}`, SAMPLE_EDITS[edited]);

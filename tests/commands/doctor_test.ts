@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { checkManagedSwitches, managedSettings } from "../../lib/doctor/switches.ts";
-import { ROOT } from "../../scripts/workspace.ts";
+import { importFlags } from "../../scripts/offline/imports.ts";
+import { must, ROOT } from "../../scripts/workspace.ts";
 import { install } from "../support/client.ts";
 import { POSIX, snapshot, test } from "../support/test.ts";
 
@@ -436,5 +437,22 @@ test("a pre-commit config whose git hook is not installed is a note", async (box
   box.script(".git/hooks/pre-commit", "exec python -m pre_commit hook-impl");
   assert.equal(await isNoted(), false);
   box.git("config", "core.hooksPath", "elsewhere");
+  assert.equal(await isNoted(), true);
+}, POSIX);
+
+test("a type checker that kept overrunning is a note", async (box) => {
+  const record = `import { recordOverrun } from ${
+    JSON.stringify(import.meta.resolve("../../lib/gates/slow_checkers.ts"))
+  };
+    recordOverrun({ root: ${JSON.stringify(box.root)}, label: "mypy in api" }, 30);`;
+  const overrun = () =>
+    must([Deno.execPath(), "eval", ...importFlags(), record], { env: { XDG_STATE_HOME: box.top } });
+  const isNoted = async () =>
+    (await box.tenter(["doctor"], { env: { XDG_STATE_HOME: box.top } })).stdout.includes(
+      "mypy in api overran",
+    );
+  overrun();
+  assert.equal(await isNoted(), false);
+  overrun();
   assert.equal(await isNoted(), true);
 }, POSIX);

@@ -136,7 +136,7 @@ for (const name of ["codex", "gemini", "copilot"]) {
   );
 
   test(
-    `under ${name}, lost work comes back, shell edits are fixed, and the hook files are protected`,
+    `under ${name}, shell edits are fixed, hook files protected, reads masked, and lost work comes back`,
     async (box) => {
       startProject(box);
       // The guard cannot tell what this program does.
@@ -157,7 +157,8 @@ for (const name of ["codex", "gemini", "copilot"]) {
       });
       assert.equal(box.read("made.py"), "x = 1\n");
       assert.match(received[2], /\[self\.settings\]/);
-      assert.match(received[3], /tenter undo/);
+      for (const result of received.slice(3, 5)) assert.match(result, /the API with \[hidden:PAY_KEY\]/);
+      assert.match(received[5], /tenter undo/);
       assert.equal((await box.tenter(["undo", "last"])).code, 0);
       assert.deepEqual([box.read("notes.md"), box.read(".env")], ["Notes\nUnsaved\n", PROJECT[".env"]]);
     },

@@ -30,9 +30,13 @@ const codex = {
   ...PATCHES,
   shell: (cmd, workdir) => ({ name: "exec_command", input: { cmd, workdir } }),
   read: (path) => codex.shell(`cat '${path}'`),
-  setUp(box) {
+  mcp: { namespace: "mcp__files", name: "get", input: {} },
+  setUp(box, server) {
+    const mcp = server
+      ? `mcp_servers.files = { command = "node", args = ${JSON.stringify(server.args)} }\n`
+      : "";
     const trust = `projects.${JSON.stringify(box.root)}.trust_level = "trusted"\n`;
-    box.write({ [`${box.home}/.codex/config.toml`]: CODEX_CONFIG + trust });
+    box.write({ [`${box.home}/.codex/config.toml`]: CODEX_CONFIG + mcp + trust });
     const provider =
       'model_providers.scripted={ name = "scripted", base_url = "{model}/v1", wire_api = "responses" }';
     // The flag stands in for the person's review of the hooks, which only the interactive client offers.
@@ -57,11 +61,12 @@ const gemini = {
     name: "replace",
     input: { file_path, old_string, new_string, instruction: "Change it" },
   }),
-  setUp(box) {
+  mcp: { name: "mcp_files_get", input: {} },
+  setUp(box, server) {
     const settings = `${box.home}/.gemini/settings.json`;
     const installed = box.exists(settings) ? JSON.parse(box.read(settings)) : {};
     box.write({
-      [settings]: JSON.stringify({ ...installed, ...GEMINI_SETTINGS }),
+      [settings]: JSON.stringify({ ...installed, ...GEMINI_SETTINGS, mcpServers: { files: server } }),
       [`${box.home}/.gemini/trustedFolders.json`]: JSON.stringify({ [box.root]: "TRUST_FOLDER" }),
     });
     return {
@@ -78,7 +83,10 @@ function copilotWith(model, api) {
     read: (path) => ({ name: "view", input: { path } }),
     write: (path, file_text) => ({ name: "create", input: { path, file_text } }),
     edit: (path, old_str, new_str) => ({ name: "edit", input: { path, old_str, new_str } }),
-    setUp(box) {
+    mcp: { name: "files-get", input: {} },
+    setUp(box, server) {
+      const mcpServers = { files: server && { type: "local", tools: ["*"], ...server } };
+      box.write({ [`${box.home}/.copilot/mcp-config.json`]: JSON.stringify({ mcpServers }) });
       box.write({ [`${box.home}/.copilot/config.json`]: JSON.stringify({ trustedFolders: [box.root] }) });
       return {
         argv: [copilotProgram(), "--no-auto-update", "--allow-all-tools", "-p", "Go"],
@@ -102,9 +110,29 @@ export const CLIENTS = {
   copilotWithPatches: { ...copilotWith("gpt-5.5", "responses"), ...PATCHES },
 };
 
-/** Plays model turns through one of `CLIENTS`. `shown` is all that it printed for the person. */
-export async function play(box, { client, turns, env = {}, cwd, flags = [] }) {
-  const start = client.setUp(box);
+/** An MCP server on stdio whose one tool, `get`, gives the text of the file that the server was started with. */
+const MCP_SERVER = `
+const results = {
+  "initialize": ({ protocolVersion }) =>
+    ({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "files", version: "1" } }),
+  "tools/list": () => ({ tools: [{ name: "get", description: "Gets it", inputSchema: { type: "object", properties: {} } }] }),
+  "tools/call": () => ({ content: [{ type: "text", text: require("fs").readFileSync(process.argv[2], "utf8") }] }),
+};
+require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { id, method, params } = JSON.parse(line);
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: results[method]?.(params) ?? {} }));
+});`;
+
+/**
+ * Plays model turns through one of `CLIENTS`. `shown` is all that it printed for the person. With `served`, the
+ * client's `mcp` call gives the text of that file.
+ */
+export async function play(box, { client, turns, env = {}, cwd, flags = [], served }) {
+  if (served) box.write({ [`${box.top}/server.cjs`]: MCP_SERVER });
+  const start = client.setUp(
+    box,
+    served && { command: "node", args: [`${box.top}/server.cjs`, box.at(served)] },
+  );
   // The sandbox sets this as Claude Code would. Each client sets what it sets itself.
   const { CLAUDE_PROJECT_DIR: _, ...base } = box.env;
   const job = {

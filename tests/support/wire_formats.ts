@@ -59,11 +59,11 @@ const anthropic = {
 };
 
 /** A call whose input is text, such as a patch, is a "custom" one. */
-function responseItem({ name, input, text }, id) {
+function responseItem({ name, namespace, input, text }, id) {
   if (!name) {
     return { type: "message", role: "assistant", content: [{ type: "output_text", text, annotations: [] }] };
   }
-  const call = { call_id: `call_${id}`, name };
+  const call = { call_id: `call_${id}`, name, namespace };
   return typeof input === "string"
     ? { type: "custom_tool_call", ...call, input }
     : { type: "function_call", ...call, arguments: JSON.stringify(input) };
