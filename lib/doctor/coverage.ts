@@ -2,12 +2,12 @@
 import type { Configs } from "../config/config.ts";
 import { budgetOf } from "../gates/settings.ts";
 import { slowCheckers } from "../gates/slow_checkers.ts";
-import { answerOf } from "../git/git.ts";
+import { hooksFolderOf, installedHooksIn } from "../git/installed_hooks.ts";
+import { repositoryOf } from "../git/repository.ts";
 import { projectFiles } from "../project/files.ts";
 import type { Project } from "../project/project.ts";
-import { entriesOf, stat, textOf } from "../system/files.ts";
-import { absolute, listed, PLATFORM } from "../system/paths.ts";
-import { which } from "../system/programs.ts";
+import { stat } from "../system/files.ts";
+import { listed } from "../system/paths.ts";
 import { reasonOf } from "../system/unavailable.ts";
 import { languageOf, PRE_COMMIT_CONFIG } from "../tools/catalog/catalog.ts";
 import { checkersFor, type PackageChecker } from "../tools/checkers/checkers.ts";
@@ -61,14 +61,9 @@ export function noteSlowCheckers({ project, configs }: ConfiguredProject): Diagn
 /** A pre-commit config whose hooks git does not run. */
 export async function notePreCommit({ root }: Project): Promise<Diagnosis[]> {
   const file = `${root}/${PRE_COMMIT_CONFIG}`;
-  const hooks = stat(file) &&
-    await answerOf(root, ["rev-parse", "--git-path", "hooks"]).catch(() => undefined);
-  if (!hooks) return [];
-  const folder = absolute(root, hooks);
-  const runsPreCommit = (name: string) =>
-    !name.endsWith(".sample") && /pre[-_]commit|prek/.test(textOf(`${folder}/${name}`) ?? "") &&
-    (PLATFORM === "windows" || which(name, [folder]) !== undefined);
-  if (entriesOf(folder).some(({ name }) => runsPreCommit(name))) return [];
+  if (!stat(file) || !repositoryOf(root)) return [];
+  const installed = installedHooksIn(await hooksFolderOf(root), ["pre-commit", "pre-push"]);
+  if (installed.some(({ manager }) => manager === "pre-commit")) return [];
   const message =
     "Its git hook is not installed, so a commit runs none of these checks but those that Tenter has too.";
   return [{ level: "info", id: "pre-commit", file, message, fix: "pre-commit install" }];
