@@ -6,6 +6,8 @@ import type { EventKind } from "../core/event.ts";
 /** Made up, and in two parts so that no scanner takes this file for a leak. */
 const SECRET = "k3Jx9Qw7" + "Zt5Lm2Vb8Rn4";
 
+const CONFLICT = `${"<".repeat(7)} ours\n`;
+
 const CONFIG = {
   // The bell stays in the reply, so the trial alerts nobody.
   notify: { route: "bell", minSeconds: 0 },
@@ -17,11 +19,11 @@ const CONFIG = {
 export const SAMPLE_FILES = {
   ".claude/tenter.jsonc": JSON.stringify(CONFIG),
   ".env": `SAMPLE_API_KEY=${SECRET}\n`,
-  "notes.txt": `${"<".repeat(7)} ours\n`,
+  "notes.txt": CONFLICT,
 };
 
 /** Files that the agent writes during it: one for ruff, and one that Tenter can fault with no tool at all. */
-export const SAMPLE_EDITS = { "sample.py": "print(missing)\n", "sample.json": "{,}\n" };
+export const SAMPLE_EDITS = { "sample.py": "print(missing)\n", "sample.json": CONFLICT };
 
 export type SampleName = keyof typeof SAMPLE_EDITS;
 

@@ -1,11 +1,10 @@
 // What a call in someone else's hook is, among the tools that Tenter knows.
 import { type Call, lineOf } from "../shell/scope.ts";
 
+import { RUNNERS } from "../suites/runners/runners.ts";
 import { words } from "../system/text.ts";
 import { rewrittenBy, toolOptions, TOOLS } from "../tools/catalog/catalog.ts";
 import { CHECKERS } from "../tools/checkers/checkers.ts";
-
-const RUNNERS = ["pytest", "vitest", "jest"].map((name) => ({ name }));
 
 const CHECKING_SCRIPT = /^(npm|pnpm|yarn|make)( run)? (lint|test|typecheck)\b(?!:fix)/;
 

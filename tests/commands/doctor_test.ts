@@ -126,7 +126,7 @@ const WORKING = [
   post(`${FILE} | xargs gofmt -w`),
   post(`${FILE} | xargs ruff check --fix-only`),
   hook("Stop", "pnpm lint || true"),
-  ...["tsc-check.sh", "isort .", "golangci-lint fmt", "deno run log.ts", "go mod tidy"].map((command) =>
+  ...["tsc-check.sh", "isort .", "golangci-lint fmt", "deno task log", "go mod tidy"].map((command) =>
     hook("Stop", command)
   ),
   post("eslint-report --quiet"),
@@ -208,8 +208,16 @@ test("a moved binary, and one that does nothing, are found by running them", asy
   assert.deepEqual(new Set(await ids(box)), new Set(["handler-fails"]));
 }, POSIX);
 
+/** With few handlers to try, doctor is quick. */
+const installFew = (box) =>
+  box.tenter([
+    "install",
+    "--without",
+    "checkpoint,mask-secrets,commit-gate,stop-gate,file-guard,repo-context,cleanup",
+  ]);
+
 test("what keeps our hooks from running well is named", async (box) => {
-  await box.tenter(["install"]);
+  await installFew(box);
   const cases = [
     [{ [SETTINGS]: box.read(".claude/settings.local.json") }, "double-registration"],
     [{ [SETTINGS]: '{ "enabledPlugins": { "tenter@team": true } }' }, "double-registration"],
@@ -364,14 +372,14 @@ test("what is worth knowing, and no fault, is a note", async (box) => {
   box.write({ [SETTINGS]: JSON.stringify({ enabledPlugins: { "tenter@team": true } }) });
   assert.ok((await notes()).includes("plugin"));
   box.write({ [SETTINGS]: JSON.stringify(pre({ command: "true", if: "Bash(git commit *)" })) });
-  await box.tenter(["install"]);
+  await installFew(box);
   const found = await notes({ env: { TENTER_SKIP: "notify" } });
   assert.ok(found.includes("switched-off") && found.includes("commit-prefix"), found.join());
   assert.deepEqual(await ids(box), []);
 });
 
 test("a notifier beside Tenter's is a duplicate", async (box) => {
-  await box.tenter(["install"]);
+  await installFew(box);
   assert.match(
     (await audit(box, hook("Notification", "notify-send Claude waits")))[0].message,
     /each alert comes twice/,
