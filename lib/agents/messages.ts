@@ -46,6 +46,11 @@ export function routeMessages(
   const forPerson = textOf("notice", "unchecked");
   const isShown = forPerson === undefined || channels.reachesPerson();
   const toRelay = isShown ? undefined : `Tell the user: ${forPerson}`;
+  // What the model is to pass on, it need not be told a second time.
+  const advice = textOfKinds(
+    outcomes.filter((outcome) => !("text" in outcome && toRelay?.includes(outcome.text))),
+    ["advise"],
+  );
   if (event && !isShown) logNotices(outcomes, { event, agent: channels.agent });
   const unchecked = isShown ? textOf("unchecked") : undefined;
 
@@ -59,7 +64,7 @@ export function routeMessages(
   const isBefore = event?.kind.startsWith("before-") ?? true;
   const refusal = isBefore ? refusalOf(outcomes, channels) : undefined;
   const question = isBefore && !refusal ? textOf("ask") : undefined;
-  const own = joined(isBefore ? textOf("advise") : textOf("block", "advise"), unchecked, toRelay);
+  const own = joined(isBefore ? undefined : textOf("block"), advice, unchecked, toRelay);
   if (!channels.reachesModel) keepForModel(own, event);
   const forModel = channels.reachesModel ? joined(...takeKeptForModel(event), own) : undefined;
   return { refusal, question, forModel, forPerson };

@@ -21,7 +21,7 @@ const TENTER_NAME = /(^|[/\\])tenter([-_ ]v?\d[^/\\]*)?(\.exe)?$/i;
 
 /** Runs of hook names that only Tenter writes. They give away a binary that was renamed. */
 const TELLTALE_HOOKS =
-  /^(checkpoint )?ruff-fix-report format( |$)|^stop-gate notify$|^bash-guard checkpoint$/;
+  /^(checkpoint )?(ruff-fix-report format( |$)|stop-gate notify$)|^bash-guard checkpoint$/;
 
 /** The program and arguments of a handler, in exec or shell form; undefined if it is more than one command. */
 function argvOf({ command, bash, args }: FoundHandler["entry"]): string[] | undefined {

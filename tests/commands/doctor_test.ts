@@ -317,7 +317,12 @@ test("a program that does nothing is a finding as any handler", async (box) => {
 }, POSIX);
 
 test("/bin/true as the Stop handler is a finding, with Tenter's arguments or without", async (box) => {
-  for (const [args, id] of [[["stop-gate", "notify"], "handler-fails"], [undefined, "missing-handler"]]) {
+  for (
+    const [args, id] of [[["checkpoint", "stop-gate", "notify"], "handler-fails"], [
+      undefined,
+      "missing-handler",
+    ]]
+  ) {
     box.write({ [LOCAL]: "{}" });
     await box.tenter(["install"]);
     changeHandlers(
@@ -325,9 +330,9 @@ test("/bin/true as the Stop handler is a finding, with Tenter's arguments or wit
       LOCAL,
       (entry, event) => (event === "Stop" ? { type: "command", command: "/bin/true", args } : entry),
     );
-    const [found] = await problems(box);
-    assert.equal(found.id, id);
-    assert.match(found.message, /stop-gate.*Stop|Stop.*stop-gate/);
+    const found = await problems(box);
+    assert.deepEqual(new Set(found.map(({ id }) => id)), new Set([id]));
+    assert.match(found.map(({ message }) => message).join("\n"), /stop-gate.*Stop|Stop.*stop-gate/);
   }
 }, POSIX);
 
@@ -403,7 +408,7 @@ for (const [agent, { file, off }] of Object.entries(OTHER_AGENTS)) {
     const program = await install(box, "--agent", agent);
     const { code, stdout } = await box.tenter(["doctor"]);
     assert.equal(code, 0, stdout);
-    assert.match(stdout, /If you have not yet: Start \w+[^]*ok +[\w ]+, (Stop|AfterAgent): stop-gate works/);
+    assert.match(stdout, /If you have not yet: Start \w+[^]*ok +[\w ]+, (Stop|AfterAgent): .*stop-gate work/);
 
     box.script(program, "exit 0");
     assert.deepEqual(new Set(await ids(box)), new Set(["handler-fails"]));

@@ -152,13 +152,16 @@ for (const name of ["codex", "gemini", "copilot"]) {
         turns: [
           client.shell("echo 'x=1' > made.py"),
           client.write(box.at(hookFile), "{}\n"),
-          client.shell("tidy"),
+          client.read(box.at("report.txt")),
+          client.mcp,
+          client.shell(`'${box.bin}/tidy'`),
         ],
+        served: "report.txt",
       });
       assert.equal(box.read("made.py"), "x = 1\n");
       assert.match(received[2], /\[self\.settings\]/);
       for (const result of received.slice(3, 5)) assert.match(result, /the API with \[hidden:PAY_KEY\]/);
-      assert.match(received[5], /tenter undo/);
+      assert.equal(timesTold([received[5]], "tenter undo"), 1);
       assert.equal((await box.tenter(["undo", "last"])).code, 0);
       assert.deepEqual([box.read("notes.md"), box.read(".env")], ["Notes\nUnsaved\n", PROJECT[".env"]]);
     },
