@@ -139,7 +139,7 @@ for (const name of ["codex", "gemini", "copilot"]) {
     `under ${name}, shell edits are fixed, hook files protected, reads masked, and lost work comes back`,
     async (box) => {
       startProject(box);
-      // The guard cannot tell what this program does.
+      // The guard does not read the programs on PATH.
       box.script(`${box.bin}/tidy`, "rm notes.md .env");
       await install(box, "--agent", name, "--user");
       const hookFile = {
@@ -154,14 +154,14 @@ for (const name of ["codex", "gemini", "copilot"]) {
           client.write(box.at(hookFile), "{}\n"),
           client.read(box.at("report.txt")),
           client.mcp,
-          client.shell(`'${box.bin}/tidy'`),
+          client.shell("tidy"),
         ],
         served: "report.txt",
       });
       assert.equal(box.read("made.py"), "x = 1\n");
       assert.match(received[2], /\[self\.settings\]/);
       for (const result of received.slice(3, 5)) assert.match(result, /the API with \[hidden:PAY_KEY\]/);
-      assert.equal(timesTold([received[5]], "tenter undo"), 1);
+      assert.equal(timesTold([received[5]], "tenter undo"), 1, received.slice(5).join("\n"));
       assert.equal((await box.tenter(["undo", "last"])).code, 0);
       assert.deepEqual([box.read("notes.md"), box.read(".env")], ["Notes\nUnsaved\n", PROJECT[".env"]]);
     },

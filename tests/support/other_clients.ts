@@ -19,6 +19,7 @@ model_provider = "scripted"
 sandbox_mode = "danger-full-access"
 check_for_update_on_startup = false
 web_search = "disabled"
+allow_login_shell = false
 analytics.enabled = false
 feedback.enabled = false
 otel.metrics_exporter = "none"
@@ -115,7 +116,9 @@ const MCP_SERVER = `
 const results = {
   "initialize": ({ protocolVersion }) =>
     ({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "files", version: "1" } }),
-  "tools/list": () => ({ tools: [{ name: "get", description: "Gets it", inputSchema: { type: "object", properties: {} } }] }),
+  "tools/list": () => ({
+    tools: [{ name: "get", inputSchema: { type: "object", properties: {} }, annotations: { readOnlyHint: true } }],
+  }),
   "tools/call": () => ({ content: [{ type: "text", text: require("fs").readFileSync(process.argv[2], "utf8") }] }),
 };
 require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
