@@ -6,13 +6,16 @@ import { isRandom, isWordLike } from "./values.ts";
 /** Of a value that was shortened with an ellipsis, this many characters give too much away. */
 const TELLING_PART = 8;
 
+/** How many characters of a shortened value are looked for on each side of its ellipsis. */
+const NEAR = 200;
+
 /** A shorter value counts only as a word of its own. */
 const DISTINCT_LENGTH = 12;
 
 /** The places of some values in a text. They may overlap. */
 export function valuesIn(text: string, known: readonly NamedValue[]): SecretMatch[] {
   const matches: SecretMatch[] = [];
-  const hasEllipsis = text.includes("...") || text.includes("…");
+  const nearEllipses = textNearEllipses(text);
   for (const [value, entries] of Map.groupBy(known, ({ value }) => value)) {
     const names = entries.map(({ name }) => name);
     const add = (start: number, end: number) => {
@@ -24,17 +27,27 @@ export function valuesIn(text: string, known: readonly NamedValue[]): SecretMatc
         evidence: "value",
       });
     };
-    for (const form of formsOf(value)) {
+    // A key has dozens of lines, and programs do not encode them one by one.
+    for (const form of names[0] === "private-key" ? [value] : formsOf(value)) {
       for (const start of offsetsOf(form, text)) {
         const end = start + form.length;
         if (standsAsSecret(text, { start, end, names })) add(start, end);
       }
     }
-    if (hasEllipsis && value.length >= 2 * TELLING_PART) {
+    const ends = [value.slice(0, TELLING_PART), value.slice(-TELLING_PART)];
+    if (value.length >= 2 * TELLING_PART && ends.some((end) => nearEllipses.includes(end))) {
       for (const [start, end] of shortenedIn(text, value)) add(start, end);
     }
   }
   return matches;
+}
+
+/** The little of a text in which a shortened value can be, so that all of it is not searched twice more for each. */
+function textNearEllipses(text: string): string {
+  const pieces = text.split(/\.\.\.|…/);
+  if (pieces.length === 1) return "";
+  return pieces.map((piece) => (piece.length > 2 * NEAR ? piece.slice(0, NEAR) + piece.slice(-NEAR) : piece))
+    .join("\n");
 }
 
 /** A value as it is, in JSON, in a URL and in base64. */
