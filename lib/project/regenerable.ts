@@ -41,6 +41,8 @@ const DATA = /\.(sqlite3?|db|xlsx?|docx?|env)$|^(\.git|uploads|storage|backups?)
 const NOT_BUILT =
   /\.(csv|tsv|jsonl|parquet|npy|npz|pkl|h5|pt|pth|ckpt|safetensors|ipynb|sql|dump|rdb|aof|pdf|tfstate|tfvars|pem|key|local(\.\w+)?)$|^\.?(\w*[-_]|pg)?data(sets?|base)?$|^\.?(db|media|volumes?|checkpoints|secrets|notes|drafts|idea|vscode|PG_VERSION)$|^\.env|^(local_settings\.py|TODO|NOTES)/;
 
+const TEST_DATABASE = /(^|[._-])tests?([._-].*)?\.(db|sqlite3?)$/;
+
 /** Whether a file or folder name is a cache's. */
 export function isCache(name: string): boolean {
   return CACHES.includes(name) || /\.(py[co]|egg-info|tsbuildinfo)$|^\.coverage\./.test(name);
@@ -73,7 +75,7 @@ export function isRegenerable(path: string, { root, kind }: { root: string; kind
 
 /** Whether nothing in a path's name or below it speaks against its being what a build made. */
 export function couldBeBuilt(path: string, root: string): boolean {
-  const isData = (name: string) => DATA.test(name) || NOT_BUILT.test(name);
+  const isData = (name: string) => (DATA.test(name) || NOT_BUILT.test(name)) && !TEST_DATABASE.test(name);
   const info = lstat(path);
   return info !== undefined && !(below(root, path) ?? "").split("/").some(isData) &&
     !(info.isDirectory && mayHold(path, isData));

@@ -6,6 +6,7 @@ import { repositoryOf } from "../../git/repository.ts";
 import { treeOf } from "../../project/project.ts";
 import { escaped, expandGlob } from "../../shell/globs.ts";
 import { isKnown, REMOTE } from "../../shell/markers.ts";
+import type { Call } from "../../shell/scope.ts";
 import { checkTime } from "../../system/deadline.ts";
 import { lstat } from "../../system/files.ts";
 import { covered, glob } from "../../system/glob.ts";
@@ -18,6 +19,7 @@ import { presenceAt } from "../presence.ts";
 import { isCache, isOutput, isRegenerable } from "../../project/regenerable.ts";
 import type { Loss, World } from "../rule.ts";
 import { hasContent, lossOfUnsaved, type Unsaved, unsavedIn, unsavedPath } from "../unsaved.ts";
+import { withoutBuildOutput } from "./build_output.ts";
 
 export type Damage = EffectOf<"delete"> | EffectOf<"write"> | EffectOf<"move">;
 
@@ -26,10 +28,15 @@ export interface PathLoss extends Loss {
   readonly rule: string;
 }
 
-/** An effect's path with its links resolved. */
-interface Target {
-  readonly path: string;
+/** Where an effect happens. A file tool's has no call. */
+interface Setting {
   readonly world: World;
+  readonly call?: Call;
+}
+
+interface Target extends Setting {
+  /** The effect's path with its links resolved. */
+  readonly path: string;
 }
 
 /** The places that must never go as a whole. */
@@ -57,19 +64,19 @@ function destroys(effect: Damage): boolean {
 }
 
 /** What an effect on a path would cost. */
-export async function lossOfPath(effect: Damage, world: World): Promise<PathLoss | undefined> {
+export async function lossOfPath(effect: Damage, setting: Setting): Promise<PathLoss | undefined> {
   if (effect.fresh) return undefined;
-  return await lossOfListedPath(effect, world) ?? await lossOfUnlistedNames(effect, world);
+  return await lossOfListedPath(effect, setting) ?? await lossOfUnlistedNames(effect, setting.world);
 }
 
-async function lossOfListedPath(effect: Damage, world: World): Promise<PathLoss | undefined> {
+async function lossOfListedPath(effect: Damage, { world, call }: Setting): Promise<PathLoss | undefined> {
   // The output of two branches, of which only one will run, is no path.
   if (!isKnown(effect.path) || (effect.path.includes("\n") && !lstat(effect.path))) {
-    return await lossOfUnknownPath(effect, world);
+    return await lossOfUnknownPath(effect, { world, call });
   }
   const follow = effect.kind === "write" || (effect.kind === "delete" && effect.through === true);
   const path = resolved(effect.path, { follow });
-  const loss = await lossOfKnownPath(effect, { path, world });
+  const loss = await lossOfKnownPath(effect, { path, world, call });
   const globs = loss && world.policy.disposable(loss.rule);
   return globs && covered(path, { globs, root: globRoot(path, world) }) ? undefined : loss;
 }
@@ -111,11 +118,14 @@ async function lossInTemporaryFolder({ path, world }: Target): Promise<PathLoss 
     };
 }
 
-async function lossInProject(effect: Damage, { path, world }: Target): Promise<PathLoss | undefined> {
+async function lossInProject(effect: Damage, { path, world, call }: Target): Promise<PathLoss | undefined> {
   // Writing over a conflict resolves it.
-  const entries = (await unsavedAt(path, world)).filter(({ kind }) =>
+  const unsaved = (await unsavedAt(path, world)).filter(({ kind }) =>
     effect.kind !== "write" || kind !== "unmerged"
   );
+  const rewrites = effect.kind === "write" && effect.how === "replace" &&
+    !/^g?(cp|mv|install|rsync)$/.test(call?.program ?? "");
+  const entries = await withoutBuildOutput(unsaved, { call, world, rewrites });
   if (entries.length === 0 || await isClaudesToDestroy(effect, { path, world })) return undefined;
   const work = entries.filter(({ kind }) => kind !== "ignored");
   const loss = lossOfUnsaved(work.length > 0 ? work : entries);
@@ -183,7 +193,7 @@ async function unsavedAt(path: string, world: World): Promise<Unsaved[]> {
 }
 
 /** A path with an unknown part is judged by the folder that is known, and by everything that could match there. */
-async function lossOfUnknownPath(effect: Damage, world: World): Promise<PathLoss | undefined> {
+async function lossOfUnknownPath(effect: Damage, { world, call }: Setting): Promise<PathLoss | undefined> {
   if (effect.kind === "move" || !destroys(effect)) return undefined;
   // Most redirects to a computed name make a new file.
   if (effect.kind === "write" && !effect.select && (effect.how !== "empty" || effect.text !== undefined)) {
@@ -207,21 +217,18 @@ async function lossOfUnknownPath(effect: Damage, world: World): Promise<PathLoss
     return { rule: "files.outside", reason: "what it finds is on another machine" };
   }
   if (placeInside !== "project" && placeInside !== "temporary" && placeInside !== "git-dir") {
-    return await lossOfPath({ kind: "delete", path: everything, recursive: true }, world);
+    return await lossOfPath({ kind: "delete", path: everything, recursive: true }, { world, call });
   }
 
   const pattern = knownParts.map(escaped).join("*");
   const matches = effect.select ? effect.select() : expandGlob(pattern, { cwd: folder, hidden: true });
   if (!matches) return UNKNOWN_TARGET;
-  const ignored: PathLoss[] = [];
   for (const path of matches) {
     checkTime();
-    const loss = await lossOfListedPath({ ...effect, path, pattern: "?", select: undefined }, world);
-    if (!loss) continue;
-    if (!effect.select) return { ...loss, rule: UNKNOWN_TARGET.rule, isGuess: true };
-    // Some ignored files may yet turn out to be build output, so the search goes on past them.
-    if (loss.rule !== "files.ignored") return loss;
-    ignored.push(loss);
+    const loss = await lossOfListedPath({ ...effect, path, pattern: "?", select: undefined }, {
+      world,
+      call,
+    });
+    if (loss) return effect.select ? loss : { ...loss, rule: UNKNOWN_TARGET.rule, isGuess: true };
   }
-  return ignored[0] && { ...ignored[0], paths: ignored.flatMap(({ paths = [] }) => paths) };
 }

@@ -52,9 +52,7 @@ export const lossOfClean = inRepository<EffectOf<"clean">>(async (effect, { root
     ...isForeseen ? [] : inPathspecs(unsaved, effect).filter(isTaken),
   ];
   const entries = await withoutClaudesOwn(lost, { named: namedPaths(effect, call), world });
-  const loss = lossOfUnsaved(entries);
-  const isAllIgnored = entries.every(({ kind }) => kind === "ignored");
-  return loss && isAllIgnored ? await withoutBuildOutput(loss, { call, world }) : loss;
+  return lossOfUnsaved(await withoutBuildOutput(entries, { call, world }));
 });
 
 /** What git itself says that it would remove, which may be more than the pathspecs name. */

@@ -1,18 +1,16 @@
 import type { Call } from "../../shell/scope.ts";
-import { memoized } from "../../system/memoized.ts";
-import { withoutBuildOutput } from "../losses/build_output.ts";
-import { type Damage, lossOfPath } from "../losses/paths.ts";
+import { type Damage, lossOfPath, type PathLoss } from "../losses/paths.ts";
 import type { Rule, World } from "../rule.ts";
 
 // Each of these rules asks about the same effect, and its loss is worked out once.
-const lossesIn = memoized((world: World) => memoized((effect: Damage) => lossOfPath(effect, world)));
+const losses = new WeakMap<Damage, Promise<PathLoss | undefined>>();
 
 /** A rule that answers for one kind of loss at a path. */
 function pathRule(rule: Omit<Rule, "effects">): Rule {
   const judge = async (effect: Damage, world: World, call?: Call) => {
-    const loss = await lossesIn(world)(effect);
-    if (loss?.rule !== rule.id) return false;
-    return rule.id === "files.ignored" ? await withoutBuildOutput(loss, { call, world }) : loss;
+    if (!losses.has(effect)) losses.set(effect, lossOfPath(effect, { world, call }));
+    const loss = await losses.get(effect);
+    return loss?.rule === rule.id && loss;
   };
   return { ...rule, effects: { delete: judge, write: judge, move: judge } };
 }
