@@ -7,22 +7,27 @@ import { attempt } from "../system/unavailable.ts";
 const KEEP_DAYS = 7;
 
 /** A fact's name: its kind, then what sets it apart from others of the kind. `Value` is what it holds. */
-export type Key<Value> = readonly [kind: string, ...detail: string[]] & { readonly holds?: Value };
+export interface Key<Value> {
+  readonly kind: string;
+  readonly detail: readonly string[];
+  /** Only for the type checker. */
+  readonly holds?: Value;
+}
 
 /** The keys of one kind of fact. */
 export type KeyFamily<Value> = (...detail: string[]) => Key<Value>;
 
 /** Declares a kind of fact. No two declarations may share a `kind`, and a test says so. */
 export function stateKey<Value>(kind: string): KeyFamily<Value> {
-  return (...detail) => [kind, ...detail];
+  return (...detail) => ({ kind, detail });
 }
 
 export interface State {
   get<Value>(key: Key<Value>): Value | undefined;
   /** Every fact of one kind. */
-  all<Value>(family: KeyFamily<Value> | string): Value[];
+  all<Value>(family: KeyFamily<Value>): Value[];
   /** Stores a fact unless it exists. Of any number of parallel hooks, one gets "first". */
-  claim<Value>(key: Key<Value>, value?: NoInfer<Value>): "first" | "taken" | "unwritable";
+  claim<Value>(key: Key<Value>, value: NoInfer<Value>): "first" | "taken" | "unwritable";
   /** Replaces a fact, and says whether that worked. Only for facts that a single hook writes. */
   put<Value>(key: Key<Value>, value: NoInfer<Value>): boolean;
   erase(): void;
@@ -30,7 +35,8 @@ export interface State {
 
 /** A short name for any text. It is not cryptographic: the Web Crypto digest is asynchronous and slower to start. */
 export function digest(text: string): string {
-  let [a, b] = [0x811c9dc5, text.length];
+  let a = 0x811c9dc5;
+  let b = text.length;
   for (let i = 0; i < text.length; i++) {
     a = Math.imul(a ^ text.charCodeAt(i), 0x01000193);
     b = Math.imul(b ^ text.charCodeAt(i), 0x5bd1e995) ^ (b >>> 15);
@@ -49,7 +55,8 @@ export function lastingState(): State {
 }
 
 function factsIn(folder = ""): State {
-  const nameOf = (key: Key<unknown>) => `${digest(key[0])}-${digest(JSON.stringify(key))}`;
+  const nameOf = ({ kind, detail }: Key<unknown>) =>
+    `${digest(kind)}-${digest(JSON.stringify([kind, ...detail]))}`;
 
   function read<T>(name: string): T | undefined {
     const fact = attempt(() => JSON.parse(textOf(`${folder}/${name}`, Infinity) ?? "null"));
@@ -75,12 +82,12 @@ function factsIn(folder = ""): State {
 
   return {
     get: (key) => read(nameOf(key)),
-    all<T>(family: KeyFamily<T> | string) {
-      const kind = typeof family === "string" ? family : family()[0];
+    all<T>(family: KeyFamily<T>) {
+      const { kind } = family();
       const files = entriesOf(folder).filter(({ name }) => name.startsWith(`${digest(kind)}-`));
       return files.flatMap(({ name }) => read<T>(name) ?? []);
     },
-    claim(key: Key<unknown>, value: unknown = true) {
+    claim(key, value) {
       const name = nameOf(key);
       if (read(name) !== undefined) return "taken";
       if (write(name, value, Deno.linkSync)) return "first";
