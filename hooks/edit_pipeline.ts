@@ -17,6 +17,9 @@ import { isEmpty, only, type Toolset, toolsetOf, toolsIn } from "../lib/tools/to
 import type { EditContext, EditHook, SelectedEdit } from "./after_edit.ts";
 import { type HookReport, outcomesOf } from "./edit_reports.ts";
 
+/** Files are worked on in groups: each tool gets a group in one run, and few processes run at once. */
+const GROUP_SIZE = 40;
+
 /** The hook that answers for a tool, of those that select a file. */
 function ownerOf({ row }: ResolvedTool, hooks: readonly EditHook[]): EditHook | undefined {
   if (row.onlyInGates) return undefined;
@@ -45,14 +48,16 @@ export async function fixAndReport(
   // Git is asked only when there is something to write or to say.
   const ignoredIn = memoized((root: string) => ignoredAmong(root, jobs.map(({ edit }) => edit.path)));
   const isIgnored = async (path: string) => (await ignoredIn(treeOf(context.project, path)!)).has(path);
-  // The jobs start together, so that each tool gets all of its files in one run.
-  const reports = await Promise.all(jobs.map(async (job) => {
-    const own = (await reportsOn(job, { context, isIgnored })).filter(hasNews);
-    return own.length > 0 && await isIgnored(job.edit.path) ? [] : own;
-  }));
+  const reports: HookReport[] = [];
+  for (let start = 0; start < jobs.length; start += GROUP_SIZE) {
+    const group = jobs.slice(start, start + GROUP_SIZE);
+    for (const own of await Promise.all(group.map((job) => reportsOn(job, { context, isIgnored })))) {
+      if (own.some(hasNews) && !await isIgnored(own[0].path)) reports.push(...own.filter(hasNews));
+    }
+  }
 
   const outcomes = new Map<EditHook, Outcome[]>();
-  for (const [hook, own] of Map.groupBy(reports.flat(), ({ hook }) => hook)) {
+  for (const [hook, own] of Map.groupBy(reports, ({ hook }) => hook)) {
     outcomes.set(hook, await outcomesOf(own, context));
   }
   return outcomes;
@@ -61,7 +66,12 @@ export async function fixAndReport(
 function readEdit({ edit: { path, created }, before }: EditJob): SavedChange {
   const saved = readSource(path);
   const befores = before === undefined ? [] : [attempt(() => textFrom(before, path)) ?? ""];
-  return { change: { path, befores, after: textFrom(saved, path) }, saved, created };
+  return {
+    change: { path, befores, after: textFrom(saved, path) },
+    saved,
+    created,
+    hadCrlf: !!before?.includes("\r\n"),
+  };
 }
 
 async function reportsOn(

@@ -89,7 +89,7 @@ async function fixAdvice(
   { change, findings }: Review,
   { ruff, cwd }: { ruff: ResolvedTool; cwd: string },
 ): Promise<string> {
-  const fixable = findings.filter((finding) => isFixableNow(finding, { created: true }));
+  const fixable = findings.filter((finding) => isFixableNow(finding, { mayRemove: true }));
   if (fixable.length === 0) return "";
   const all = await lint(ruff, { path: change.path, text: change.after });
   const hasOthers = all.some((finding) => finding.fix && !fixable.includes(finding));

@@ -13,8 +13,8 @@ import { newFindings } from "./review.ts";
 const MAX_ROUNDS = 6;
 
 /**
- * The text with its introduced findings safely fixed and its drift formatted. Unused imports go only from a
- * file that is `created`. A tool that is unavailable changes nothing; a review says so.
+ * The text with its introduced findings safely fixed and its drift formatted. Imports that Claude left unused
+ * go only from a file that is `created`. A tool that is unavailable changes nothing; a review says so.
  */
 export async function fix(
   change: Change,
@@ -23,13 +23,16 @@ export async function fix(
   const { path } = change;
   let text = change.after;
   for (const tool of linters) {
+    let unusedAsWritten: ReadonlySet<string> | undefined;
     for (let round = 0; round < MAX_ROUNDS; round++) {
       // Most texts turn out to be final, so the formatter works on each while it is being linted.
       const [fresh = []] = await Promise.all([
         orNothing(newFindings({ ...change, after: text }, tool)),
         formatter && orNothing(isTidy({ ...change, after: text }, formatter)),
       ]);
-      const fixable = fixableOf(fresh, { created });
+      // An import whose last use an earlier round has fixed away is Tenter's own to remove.
+      const asWritten = unusedAsWritten ??= new Set(fresh.map(({ message }) => message));
+      const fixable = fixableOf(fresh, ({ message }) => created || !asWritten.has(message));
       const next = fixable.length > 0 ? await orNothing(withFixes({ path, text }, { tool, fixable })) : text;
       if (next === undefined || next === text) break;
       text = next;
@@ -48,18 +51,20 @@ function orNothing<T>(work: Promise<T>): Promise<T | undefined> {
 }
 
 /** Whether a fix may be applied now. The next edit may still use an import, or create its module. */
-export function isFixableNow({ fix, kind, removable }: Finding, { created }: { created: boolean }): boolean {
-  return fix !== undefined && kind !== "import-order" && (kind !== "import" || (created && !!removable));
+export function isFixableNow(
+  { fix, kind, removable }: Finding,
+  { mayRemove }: { mayRemove: boolean },
+): boolean {
+  return fix !== undefined && kind !== "import-order" && (kind !== "import" || (mayRemove && !!removable));
 }
 
-function fixableOf(findings: readonly Finding[], options: { created: boolean }): Finding[] {
+function fixableOf(findings: readonly Finding[], mayRemove: (finding: Finding) => boolean): Finding[] {
   if (findings.some(({ kind }) => kind === "syntax")) return [];
+  const isReady = (finding: Finding) => isFixableNow(finding, { mayRemove: mayRemove(finding) });
   // The unused names of one import statement share one fix.
-  const waiting = findings.filter((finding) => finding.fix?.length && !isFixableNow(finding, options));
+  const waiting = findings.filter((finding) => finding.fix?.length && !isReady(finding));
   const forbidden = new Set(waiting.map(({ fix }) => JSON.stringify(fix)));
-  return findings.filter((finding) =>
-    isFixableNow(finding, options) && !forbidden.has(JSON.stringify(finding.fix))
-  );
+  return findings.filter((finding) => isReady(finding) && !forbidden.has(JSON.stringify(finding.fix)));
 }
 
 /** Two safe deletions can empty a block. Then one fix is tried alone, and a text that does not parse is dropped. */

@@ -15,18 +15,22 @@ export interface SavedChange {
   /** What the file holds, exactly. */
   readonly saved: string;
   readonly created: boolean;
+  /** Its earlier text had CRLF line endings. */
+  readonly hadCrlf: boolean;
 }
 
 /** Fixes a change and, if that alters anything and `mayWrite` agrees, writes the file once. */
 export async function fixFile(
-  { change, saved, created }: SavedChange,
+  { change, saved, created, hadCrlf }: SavedChange,
   { tools, mayWrite }: { tools: Toolset; mayWrite: () => Promise<boolean> },
 ): Promise<{ change: Change; written: boolean }> {
   const { path } = change;
   // Tools count a lone carriage return as a line break and Tenter does not, so their edits would land wrongly.
   if (change.after.includes("\r") || isMarkedGenerated(change.after)) return { change, written: false };
   const after = await fix(change, { ...tools, created });
-  const crlf = created && !isNotebook(path) && tools.formatter &&
+  // A file that never had CRLF keeps its line endings, since git may be what converts them.
+  const mayNeedCrlf = (created || hadCrlf) && /(?<!\r)\n/.test(saved);
+  const crlf = mayNeedCrlf && !isNotebook(path) && tools.formatter &&
     await wantsCrlf(tools.formatter, { path, text: after }).catch(() => false);
   const content = after === change.after ? saved : savedForm(after, { saved, path });
   const final = crlf ? content.replace(/\r?\n/g, "\r\n") : content;

@@ -2,7 +2,7 @@
 // folder that holds those texts at their relative paths, with links to everything beside and above them.
 import { basename } from "@std/path/posix";
 import { repositoryOf } from "../git/repository.ts";
-import { temporaryFolder } from "../system/children.ts";
+import { temporaryFolder } from "../system/scratch.ts";
 import { entriesOf, stat, textOf } from "../system/files.ts";
 import { absolute, ancestry, below, contains, parentOf, PLATFORM } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";

@@ -70,8 +70,10 @@ export interface ResolvedTool {
   readonly flags: readonly ToolFlag[];
   /** Whether the project's command fails on a warning, on an error only, or never. */
   readonly failsOn: "warning" | "error" | "nothing";
-  /** The file is over the tool's own limit. It gets a run of its own, so that only it goes unchecked. */
-  readonly oversized?: string;
+  /** The file is over the tool's own limit. */
+  readonly oversized?: boolean;
+  /** The path of a file that is not to share a run with others. */
+  readonly ownRun?: string;
   /** Why the project's settings for the tool are not known. It is then not run. */
   readonly fault?: string;
 }

@@ -75,7 +75,8 @@ export async function usageOf(
   if (!namedIn) return row.servesEveryProject ? { ...plain, evidence: "none", configured: false } : undefined;
 
   const keys = row[job]?.configKeys;
-  if (config && keys && await hasKeys(row, { folder: config, keys })) {
+  const settings = config && keys && await tomlSettings(row, config);
+  if (keys && words(keys).some((key) => valueAt(settings, key) !== undefined)) {
     return { ...plain, evidence: "config", configured: true };
   }
   // The project runs the tool, and only for its other job.
@@ -136,10 +137,10 @@ async function hasDependency({ dependency, ecosystem }: ToolRow, folder: string)
   return ecosystem === "python" ? await requiresPackage(folder, dependency) : dependsOn(folder, dependency);
 }
 
-async function hasKeys(row: ToolRow, { folder, keys }: { folder: string; keys: string }): Promise<boolean> {
+/** A tool's settings in one folder, from its own TOML file or its table in pyproject.toml. */
+export async function tomlSettings(row: ToolRow, folder: string): Promise<unknown> {
   const file = row.configs?.find((name) => hasFile(folder, [name]));
-  const settings = await (file ? tomlFile(`${folder}/${file}`) : pyprojectTable(folder, row.pyprojectTable!));
-  return words(keys).some((key) => valueAt(settings, key) !== undefined);
+  return file ? await tomlFile(`${folder}/${file}`) ?? {} : await pyprojectTable(folder, row.pyprojectTable!);
 }
 
 async function commandsOf(

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { hunksOf, patched, patchesOf } from "../../lib/edits/diff.ts";
 import { undo } from "../support/conversation.ts";
-import { assertSilent, POSIX, test } from "../support/test.ts";
+import { assertSilent, POSIX, spyOn, test } from "../support/test.ts";
 
 const AFTER = "checkpoint ruff-fix-report format";
 
@@ -40,6 +40,22 @@ test("a command that fails has its edits fixed too, in every file and in one lin
   assert.deepEqual([box.read("a.py"), box.read("b.py")], ["x = 1\n", "y = 2\n"]);
   assert.match(said(answer), /Tenter rewrote a\.py, b\.py with ruff/);
   assert.match(said(answer), /c\.json:2:1: syntax/);
+}, POSIX);
+
+test("a line that is appended to a CRLF file gets the ending that the formatter wants", async (box) => {
+  box.commit({ "ruff.toml": 'format.line-ending = "cr-lf"\n', "a.py": "x = 1\r\n" });
+  await shellEdit(box, "echo 'y = 2' >> a.py");
+  assert.equal(box.read("a.py"), "x = 1\r\ny = 2\r\n");
+}, POSIX);
+
+test("one command can edit more files than are worked on at once", async (box) => {
+  const names = Array.from({ length: 45 }, (_, index) => `m${index}.py`);
+  box.commit({ "ruff.toml": "", ...Object.fromEntries(names.map((name) => [name, "x = 1\n"])) });
+  const ruff = spyOn(box, "ruff");
+  const { context } = await shellEdit(box, "sed -i.bak 's/ = 1/=2/' *.py");
+  assert.match(context, /^Tenter rewrote (m\d+\.py, ){10}and 35 more with ruff after this command\.$/);
+  assert.deepEqual([...new Set(names.map(box.read))], ["x = 2\n"]);
+  assert.ok(ruff().length < names.length, `${ruff().length} runs`);
 }, POSIX);
 
 test("a tidy shell edit draws no word", async (box) => {

@@ -182,7 +182,7 @@ editCases("data files", {
 test("a linter from config reports only what is new, and is found in the project", async (box) => {
   box.script(
     "node_modules/.bin/my-lint",
-    `grep -n TODO | sed "s|^\\([0-9]*\\):|$1:\\1: unfinished: |"; exit 1`,
+    `echo "$0:1: a warning" >&2; grep -n TODO | sed "s|^\\([0-9]*\\):|$1:\\1: unfinished: |"; exit 1`,
   );
   box.config({ format: { linters: [{ include: ["*.rb"], command: ["my-lint", "{file}"] }] } });
   box.commit({ "a.rb": "TODO a\n" });

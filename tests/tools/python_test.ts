@@ -218,7 +218,36 @@ for (const [name, [text, module]] of Object.entries(WRITTEN_FIRST)) {
   });
 }
 
+const PINNED = {
+  ".pre-commit-config.yaml":
+    "repos:\n  - repo: x/ruff-pre-commit\n    rev: v0.11.8\n    hooks: [{ id: ruff }]\n",
+};
+const BLIND_EXCEPT = "try:\n    print(1)\nexcept Exception:\n    print(2)\n";
+
+editCases("default rules", {
+  "a project that pins an older ruff is not held to the newer defaults": {
+    files: PINNED,
+    text: BLIND_EXCEPT,
+    commit: "",
+  },
+  "the rules that it adds still count": {
+    files: { ...PINNED, "ruff.toml": 'lint.extend-select = ["BLE"]\n' },
+    text: BLIND_EXCEPT,
+    error: /BLE001/,
+  },
+  "without a pin the installed ruff's hold": {
+    files: { "ruff.toml": "" },
+    text: BLIND_EXCEPT,
+    error: /BLE001/,
+  },
+}, { path: "a.py" });
+
 editCases("imports", {
+  "an import that Tenter's own fix leaves unused goes, and one that Claude has not used yet stays": {
+    files: { "ruff.toml": 'lint.select = ["F", "UP006"]\ntarget-version = "py312"\n', "a.py": "x = 1\n" },
+    text: "import os\nfrom typing import List\n\nx: List[int] = []\n",
+    result: "import os\n\nx: list[int] = []\n",
+  },
   "other people's packages are still sorted": {
     files: RULES,
     text: "import requests\nimport os\nimport click\n\nprint(requests, os, click)\n",

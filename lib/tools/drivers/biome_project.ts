@@ -53,7 +53,7 @@ export async function resolveBiome(path: string, tool: ResolvedTool): Promise<Re
     ...tool,
     folder: root,
     flags: tool.flags.filter(({ name }) => !name.endsWith("-enabled")),
-    oversized: (stat(path)?.size ?? 0) > Number(maxSize) ? path : undefined,
+    ...(stat(path)?.size ?? 0) > Number(maxSize) && { oversized: true, ownRun: path },
   };
 }
 

@@ -1,4 +1,5 @@
 // Runs a tool from its row alone: arguments in, and patterns to read what it prints.
+import { stat } from "../../system/files.ts";
 import { mapLimited } from "../../system/parallel.ts";
 import { absolute } from "../../system/paths.ts";
 import { failure, type Result, run } from "../../system/process.ts";
@@ -16,7 +17,7 @@ export const commandLine: Driver = {
   async lint(sources, tool) {
     const found = tool.row.lint!.takesFiles
       ? await withFiles(sources, { tool, readOnly: true, work: (files) => reportsByFile(files, tool) })
-      : await mapLimited(sources, async (source) => reportsIn(await runOnStdin(source, tool), tool));
+      : await mapLimited(sources, (source) => lintOnStdin(source, tool));
     return found.map((reports, index) =>
       reports.map((report) => findingOf(report, { tool, source: sources[index] }))
     );
@@ -43,6 +44,18 @@ function commandOf(tool: ResolvedTool, path = ""): string[] {
 
 function runOnStdin({ path, text }: Source, tool: ResolvedTool): Promise<Result> {
   return run(commandOf(tool, path), { cwd: tool.folder, input: text, env: tool.row.env });
+}
+
+async function lintOnStdin(source: Source, tool: ResolvedTool): Promise<Report[]> {
+  const result = await runOnStdin(source, tool);
+  // An interpreter's warnings about the linter's own code look like findings.
+  const isElsewhere = ({ file = "" }: Report) => {
+    const path = absolute(tool.folder, file);
+    return path !== source.path && stat(path)?.isFile;
+  };
+  const reports = reportsIn(result, tool).filter((report) => !isElsewhere(report));
+  if (result.code !== 0 && reports.length === 0) throw failure(result);
+  return reports;
 }
 
 async function formatOnStdin(source: Source, tool: ResolvedTool): Promise<Formatted> {

@@ -1,11 +1,14 @@
 // Checks the syntax of JSON, YAML and TOML with the parsers inside Tenter.
-import { reasonOf } from "../../system/unavailable.ts";
+import { reasonOf, Unavailable } from "../../system/unavailable.ts";
 import { isTemplate } from "../templates.ts";
 import type { Driver, Finding, Position, Source } from "../tool.ts";
 
 interface ParseFault extends Position {
   readonly message: string;
 }
+
+/** The parser takes about a second for each. */
+const MAX_YAML_MB = 2;
 
 /** JSON files whose readers also accept a trailing comma. */
 const LENIENT_JSON =
@@ -22,6 +25,9 @@ const PARSERS: Readonly<Record<string, (source: Source) => Promise<ParseFault | 
   },
 
   async YAML({ text }) {
+    if (text.length > MAX_YAML_MB << 20) {
+      throw new Unavailable(`It is over the limit of ${MAX_YAML_MB} MB for YAML`);
+    }
     const { parseAllDocuments } = await import("yaml");
     // Tags are the reader's business, and many readers let a key come twice.
     const documents = parseAllDocuments(text, { uniqueKeys: false, strict: false, schema: "failsafe" });
@@ -46,6 +52,9 @@ const PARSERS: Readonly<Record<string, (source: Source) => Promise<ParseFault | 
 
 export const parser: Driver = {
   locate: () => "built in",
+
+  // A file that cannot be checked must not take the others along.
+  resolve: (path, tool) => ({ ...tool, ownRun: path }),
 
   lint: (sources, { row }) =>
     Promise.all(sources.map(async (source): Promise<Finding[]> => {

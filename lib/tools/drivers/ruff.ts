@@ -8,6 +8,7 @@ import { pythonRoot } from "../python_project.ts";
 import type { Driver, Finding, Formatted, ResolvedTool, Source } from "../tool.ts";
 import { blocksFor, flagArgs, listIn, programOf, secondsFor } from "./invocation.ts";
 import { isPlainModule, sortsMissingModule } from "./python_imports.ts";
+import { underPinnedDefaults } from "./ruff_pinned.ts";
 import { unchosenFindings, unchosenFlags } from "./ruff_unchosen.ts";
 
 // A project's `fix` or `fix-only` would otherwise make a check write.
@@ -52,9 +53,10 @@ export const ruff: Driver = {
     const diagnostics = sources.length === 1
       ? [diagnosticsIn(await onStdin(sources[0], { tool, args: CHECK }))]
       : await withFiles(sources.map(encoded), { tool, readOnly: true, work });
-    return await Promise.all(sources.map((source, index) => {
+    return await Promise.all(sources.map(async (source, index) => {
       const findings = findingsOf(diagnostics[index], { tool, source });
-      return tool.configured ? withImportOrder(findings, source) : unchosenFindings(findings, source.path);
+      if (!tool.configured) return await unchosenFindings(findings, source.path);
+      return await withImportOrder(await underPinnedDefaults(findings, { tool, path: source.path }), source);
     }));
   },
 
