@@ -13,8 +13,6 @@ import { type ToolScope, toolsetOf, toolsIn } from "./toolset.ts";
 /** A tool, and the files of the project that it serves. */
 export interface Service {
   readonly tool: ResolvedTool;
-  /** The old form of `tool`, until doctor has moved on. */
-  readonly use: { readonly tool: { readonly name: string }; readonly program?: string };
   readonly version?: string;
   readonly extensions: readonly string[];
 }
@@ -52,7 +50,7 @@ export async function survey(scope: ToolScope): Promise<Service[]> {
   return await Promise.all([...found.values()].map(async ({ tool, extensions }) => (
     {
       tool,
-      use: { ...tool, tool: tool.row },
+
       version: await versionOf(tool),
       extensions: [...extensions].filter(Boolean).sort(),
     }

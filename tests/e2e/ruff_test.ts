@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { converse, edit, install, read, timesTold, write } from "../support/client.ts";
+import { bash, converse, edit, install, read, timesTold, write } from "../support/client.ts";
 import { test } from "../support/test.ts";
 
 test("in the real client a fixable file is fixed without a word, and a typo is one plain line", async (box) => {
@@ -61,3 +61,15 @@ test("in the real client a notebook edit is fixed and its typo is placed by cell
   assert.match(received[2], /nb\.ipynb:cell 1:1:5: F821/);
   assert.equal(JSON.parse(box.read("nb.ipynb")).cells[0].source, "x = totl");
 });
+
+test("in the real client a heredoc is fixed, and Claude hears of that and of its typo", async (box) => {
+  box.commit();
+  await install(box);
+  const heredoc = (name) => `cat > ${name} <<'EOF'\nimport os\nx={'a':totl}\nEOF`;
+  const { received } = await converse(box, [bash(heredoc("a.py")), bash(`${heredoc("b.py")}\nfalse`)]);
+  for (const [index, name] of ["a.py", "b.py"].entries()) {
+    assert.equal(box.read(name), 'x = {"a": totl}\n');
+    assert.equal(timesTold([received[index + 1]], `Tenter rewrote ${name} with ruff after this command.`), 1);
+    assert.equal(timesTold([received[index + 1]], `${name}:1:11: F821 Undefined name \`totl\``), 1);
+  }
+}, { posix: true });
