@@ -3,7 +3,7 @@ import deno from "../../deno.json" with { type: "json" };
 import { BINARY } from "../../scripts/sandbox.ts";
 import { claudeProgram, condaProgram } from "../../scripts/tools.ts";
 import { CACHE, exists, must, ROOT, succeeds } from "../../scripts/workspace.ts";
-import { bash, converse, install, timesTold, write } from "../support/client.ts";
+import { bash, converse, install, read, timesTold, write } from "../support/client.ts";
 import { pathWith, POSIX, test } from "../support/test.ts";
 
 const PLATFORM = `${Deno.build.os.replace("darwin", "macos")}-${
@@ -97,11 +97,11 @@ test("the first release's settings still do all that they did, in the real clien
     "pyproject.toml": "[tool.ruff]\n",
     "notes.md": "Notes\n",
   });
-  box.write({ "notes.md": "Unsaved\n" });
+  box.write({ "notes.md": "Unsaved\n", ".env": "A=1\n" });
   const { received, notices, replies } = await converse(box, [
     write(box.at("a.py"), "print( totl )\n"),
     bash("git reset --hard"),
-    write(box.at(".env"), "A=1\n"),
+    read(box.at(".env")),
     bash("git add -A && git commit -qm x"),
     bash("echo 'print(othr)' > b.py"),
     { text: "Finished." },
@@ -122,7 +122,7 @@ test("the first release's settings still do all that they did, in the real clien
 
 test("a command that both commits and continues is refused once", async (box) => {
   await install(box);
-  box.write({ "a.py": "print(totl)\n" });
+  box.write({ "a.py": "print(\n" });
   await converse(box, [bash("git add -A && git commit -m x && git rebase --continue")]);
   assert.equal(JSON.parse((await box.tenter(["log", "--json", "--hook", "commit-gate"])).stdout).length, 1);
 }, POSIX);
