@@ -1,5 +1,5 @@
 // Checks the syntax of JSON, YAML and TOML with the parsers inside Tenter.
-import { reasonOf, Unavailable } from "../../system/unavailable.ts";
+import { attempt, reasonOf, Unavailable } from "../../system/unavailable.ts";
 import { isTemplate } from "../templates.ts";
 import type { Driver, Finding, Position, Source } from "../tool.ts";
 
@@ -16,7 +16,7 @@ const LENIENT_JSON =
 
 const PARSERS: Readonly<Record<string, (source: Source) => Promise<ParseFault | undefined>>> = {
   async JSON({ path, text }) {
-    if (isStrictJson(text)) return undefined;
+    if (attempt(() => JSON.parse(text)) !== undefined) return undefined;
     const { syntaxProblem } = await import("../../system/json.ts");
     const problem = syntaxProblem(text, { lenient: true }) ??
       (LENIENT_JSON.test(path) ? undefined : syntaxProblem(withoutComments(text)));
@@ -73,15 +73,6 @@ export const parser: Driver = {
 
 function hasBalancedBrackets(text: string): boolean {
   return text.split(/[[{]/).length === text.split(/[\]}]/).length;
-}
-
-function isStrictJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** Comments become spaces, so that every place stays where it is. */
