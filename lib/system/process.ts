@@ -44,7 +44,7 @@ const SET = { NO_COLOR: "1", PYTHONDONTWRITEBYTECODE: "1", PYTHONUTF8: "1" };
 export async function run(argv: readonly string[], options: RunOptions = {}): Promise<Result> {
   const { killOrphans = false } = options;
   const seconds = Math.min(options.seconds ?? 10, checkTime());
-  const name = basename(argv[0]);
+  const name = basename(argv[0]).replace(/\.(exe|cmd|bat)$/i, "");
   const child = spawn(argv, options);
   if (killOrphans) expectOrphans();
   if (options.input !== undefined) {
