@@ -61,7 +61,9 @@ async function findOldFailures(
 ): Promise<string | undefined> {
   onRun?.();
   const copy = await copyOf(suite.root, earlier);
-  if (copy.doubt) return copy.doubt;
+  // Nothing says which language a command from config runs, unless it is a known runner.
+  const doubt = suite.runner.observe ? copy.doubtAbout(suite.runner.language) : copy.doubt;
+  if (doubt) return doubt;
   const existed = (path: string) => stat(copy.pathIn(path)) !== undefined;
   const open = () =>
     failedIn(run).filter((failure) => !old.has(failure) && existed(failure.file ?? suite.folder));
@@ -130,7 +132,7 @@ function failingFiles(
 
 /** A run that reached the current code would make new failures look old. */
 function assertRanOldCode(run: SuiteRun, { copy, suite }: { copy: TreeCopy; suite: Suite }): void {
-  const changed = copy.differing();
+  const changed = copy.differing;
   const printed = changed.find((path) => run.rawText.includes(path));
   const leaked = (printed && shown(printed, suite.root)) ??
     codeLoadedFrom(run, { other: run.lender ?? suite.root, own: copy.root }) ??

@@ -42,17 +42,20 @@ export async function checkSuite(check: SuiteCheck): Promise<Checked> {
   }
 
   const seconds = secondsForWhole(suite, { left: secondsLeft(check), hasFallback });
+  let failingFiles: readonly string[] = [];
   if (seconds !== undefined) {
     try {
       return await runAndJudge(check, { seconds });
     } catch (error) {
       if (!(error instanceof Overrun) || !hasFallback) throw error;
+      failingFiles = error.progress.failingFiles;
     }
   }
   if (!hasFallback) {
     throw new Unavailable(`It takes longer than the limit of ${request.seconds} s`, "timeout");
   }
-  const selection = nearestTests(check.changedFiles(), { suite, mostTests: testFilesThatFit(check) });
+  const nearest = nearestTests(check.changedFiles(), { suite, mostTests: testFilesThatFit(check) });
+  const selection = { ...nearest, tests: [...nearest.tests, ...failingFiles] };
   return { ...await checkPart(check, selection), tooSlowFor: request.seconds };
 }
 
@@ -107,7 +110,7 @@ async function runAndJudge(
   const run = await runSuite(suite, { workplace: inProject(suite.root), selection, seconds, mask }).catch(
     (error) => {
       if (error instanceof Overrun && !selection && seconds > 0) {
-        rememberOverrun(suite, { seconds, total: error.total });
+        rememberOverrun(suite, { seconds, total: error.progress.total });
       }
       throw error;
     },

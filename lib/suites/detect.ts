@@ -3,7 +3,7 @@ import { basename } from "@std/path/posix";
 import { stat, textOf } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
 import { contains, parentOf } from "../system/paths.ts";
-import { literal, nearestOf } from "./layout.ts";
+import { literal, nearestOf, testedFolderOf } from "./layout.ts";
 import { ownFiles, packagesReachedBy } from "./packages.ts";
 import { LANGUAGES, RUNNERS } from "./runners/runners.ts";
 import type { Language, Suite } from "./suite.ts";
@@ -66,13 +66,9 @@ export async function suitesConcernedBy(
   }
   const reached = dependants && suites.length > 0 ? await packagesReachedBy(paths, root) : undefined;
   const indirect = new Set(
-    reached?.dependants.flatMap(({ folder, language }) => {
-      const ofLanguage = suites.filter(({ runner }) => runner.language === language);
-      return [
-        ...nearestSuites(ofLanguage, folder),
-        ...ofLanguage.filter((suite) => suite.folder === `${folder}/tests`),
-      ];
-    }),
+    reached?.dependants.flatMap(({ folder, language }) =>
+      nearestSuites(suites.filter(({ runner }) => runner.language === language), folder)
+    ),
   );
   const names = [...reached?.changed ?? [], ...reached?.dependants ?? []].flatMap(({ name }) => name ?? []);
   return [...new Set([...direct.keys(), ...indirect])].map((suite) => ({
@@ -94,9 +90,11 @@ function suitesOfFile(path: string, suites: readonly Suite[]): Suite[] {
   return [...new Set([...owners, ...sharers, ...above])];
 }
 
+/** The suites of the nearest folder that has any, with those in its tests folder. */
 function nearestSuites(suites: readonly Suite[], start: string): Suite[] {
-  const nearest = nearestOf(new Set(suites.map(({ folder }) => folder)), start);
-  return suites.filter(({ folder }) => folder === nearest);
+  const folders = suites.flatMap((suite) => [suite.folder, testedFolderOf(suite)]);
+  const nearest = nearestOf(new Set(folders), start);
+  return suites.filter((suite) => suite.folder === nearest || testedFolderOf(suite) === nearest);
 }
 
 /** The source files of a suite that name one of these packages. */

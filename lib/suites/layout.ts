@@ -44,3 +44,8 @@ export function nearestOf(folders: { has(folder: string): boolean }, start: stri
 export function literal(text: string): string {
   return text.replace(/\W/g, "\\$&");
 }
+
+/** The folder whose code a suite tests: its own, or for one that lives in a tests folder the one above that. */
+export function testedFolderOf({ root, folder }: { root: string; folder: string }): string {
+  return root + folder.slice(root.length).replace(/\/tests?(\/.*)?$/, "");
+}

@@ -6,10 +6,22 @@ import { temporaryFolder } from "../system/scratch.ts";
 import { clipped, plain } from "../system/text.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import { steadyLines, steadyMessage } from "./sameness.ts";
-import type { Job, Observation, RunReport, Suite, TestCase, TestSelection, Workplace } from "./suite.ts";
+import type {
+  Job,
+  Observation,
+  RunProgress,
+  RunReport,
+  Suite,
+  TestCase,
+  TestSelection,
+  Workplace,
+} from "./suite.ts";
 import { failuresIn } from "./summary.ts";
 
 const MAX_MESSAGE_LINES = 12;
+
+/** Of a message, this many characters decide whether it is the same as another. */
+const MAX_COMPARED = 20_000;
 
 /** CI keeps runners from watching and from writing snapshots. Tests do not get the defaults that linters get. */
 const ENV = { CI: "true", NO_COLOR: undefined, PYTHONUTF8: undefined };
@@ -40,9 +52,9 @@ export interface RunSettings {
   readonly mask: (text: string) => string;
 }
 
-/** A run was cut off. `total` is the size of its suite, if it got as far as counting. */
+/** A run was cut off. */
 export class Overrun extends Unavailable {
-  constructor(readonly total?: number) {
+  constructor(readonly progress: RunProgress = { failingFiles: [] }) {
     super("It did not finish in time", "timeout");
   }
 }
@@ -100,7 +112,7 @@ async function execute(
       return await run(argv, { cwd, env: environment, seconds, killOrphans: true, wholeOutput: true });
     } catch (error) {
       const isLate = error instanceof Unavailable && error.fault === "timeout";
-      throw isLate ? new Overrun(observation.countSoFar?.()) : error;
+      throw isLate ? new Overrun(observation.progress?.()) : error;
     }
   }
   for (const step of command.before ?? []) {
@@ -147,15 +159,16 @@ function judgedCase(
     file: raw.file && workplace.asProject(portable(raw.file)),
   };
   if (raw.status !== "failed") return { ...located, signature: [] };
-  const lines = readable(raw.message ?? "").split("\n").filter((line) => line.trim()).slice(
-    0,
-    MAX_MESSAGE_LINES,
+  const messages = [raw.message ?? "", ...raw.laterMessages ?? []].map((text) =>
+    readable(text.slice(0, MAX_COMPARED))
   );
+  const lines = messages[0].split("\n").filter((line) => line.trim()).slice(0, MAX_MESSAGE_LINES);
   return {
     ...located,
     place: raw.place && relative(portable(raw.place)),
     message: lines.map((line) => clipped(line.trimEnd(), 200)).join("\n"),
-    signature: [digest(steadyMessage(lines.map((line) => line.slice(0, 2000)).join("\n")))],
+    laterMessages: undefined,
+    signature: messages.map((text) => digest(steadyMessage(text))),
   };
 }
 

@@ -5,7 +5,7 @@ const UNSTEADY = new RegExp(
   [
     /\d{4}-\d\d-\d\d([T ]\d\d:\d\d[\d:.,]*(Z|[+-][\d:]+)?)?|\b\d\d?:\d\d:\d\d[.\d]*/, // Dates and times
     /\b0x[\da-f]+|\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b|\b\d{10,}[.\d]*/, // Addresses, UUIDs, epoch times
-    /[^\s'"(]*[/\\](te?mp|var\/folders)[/\\][^\s'")]*/, // Temporary paths
+    /[/\\](te?mp|var\/folders)[/\\][^\s'")]*/, // Temporary paths
     /(?<=\.[a-z]+)(:\d+){1,2}|\bline \d+|(?<=localhost:|127\.0\.0\.1:)\d+/, // Line numbers and ports
     /\b[\d.]+ ?(ms|s|seconds)\b/, // Durations
   ].map(({ source }) => source).join("|"),

@@ -10,6 +10,8 @@ export interface Language {
   readonly manifests: readonly string[];
   /** Names of files that concern every suite below their folder, such as a workspace's lock file. */
   readonly sharedFiles: RegExp;
+  /** Where installed packages are shared with a copy: the files, and the lines in them, that decide what they hold. */
+  readonly installedFrom?: readonly { readonly files: RegExp; readonly lines: RegExp }[];
   /** The folders that may hold a suite, given all of a working tree's files. */
   suiteFolders(files: readonly string[], root: string): Promise<string[]>;
   /** What a package's manifest says. */
@@ -99,8 +101,15 @@ export interface Observation {
   readonly env?: Readonly<Record<string, string>>;
   /** Undefined where the runner left no report. */
   report(result: Result): RunReport | undefined;
-  /** The size of the suite, where a run that was cut off had counted it. */
-  countSoFar?(): number | undefined;
+  /** What a run that was cut off had found out. */
+  progress?(): RunProgress;
+}
+
+export interface RunProgress {
+  /** The size of the suite, if it got as far as counting. */
+  readonly total?: number;
+  /** The test files in which it had met a failure. */
+  readonly failingFiles: readonly string[];
 }
 
 export interface RunReport {
@@ -123,6 +132,8 @@ export interface TestCase {
   readonly file?: string;
   readonly place?: string;
   readonly message?: string;
+  /** Its further failures, such as those of later subtests. They are compared, and not shown. */
+  readonly laterMessages?: readonly string[];
   /** It failed while loading or setting up, so that tests did not run. */
   readonly inSetUp?: boolean;
 }

@@ -1,4 +1,5 @@
 // Results of tests as sentences.
+import { basename } from "@std/path/posix";
 import { below, shown } from "../system/paths.ts";
 import { capped, commandLine, counted, oneLine } from "../system/text.ts";
 import { reasonOf } from "../system/unavailable.ts";
@@ -16,10 +17,15 @@ export function labelOf({ root, folder, runner }: Suite): string {
 /** A suite with its command: "pytest in api: .venv/bin/python -m pytest". */
 export function describeSuite(suite: Suite): string {
   try {
-    const { argv, before = [] } = suite.runner.command(suite, inProject(suite.root));
+    const { argv: [program, ...args], before = [], lender } = suite.runner.command(
+      suite,
+      inProject(suite.root),
+    );
     const steps = [
       ...before.map((step) => `${commandLine(step.argv)} at the workspace's root`),
-      commandLine(argv.map((word) => below(suite.folder, word) || word)),
+      commandLine(
+        [lender ? basename(program) : program, ...args].map((word) => below(suite.folder, word) || word),
+      ),
     ];
     return `${labelOf(suite)}: ${steps.join(", then ")}`;
   } catch (error) {

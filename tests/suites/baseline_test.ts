@@ -185,3 +185,31 @@ test("a worktree borrows the main checkout's environment, and runs its own code"
   }
   assert.deepEqual(snapshot(box.at(".venv")), before);
 }, POSIX);
+
+test("what an upgraded dependency breaks is not old, and adding one leaves the baseline", async (box) => {
+  const library = (text) => ({ "node_modules/lib/index.js": text });
+  const requiring = (dependencies) => ({
+    "package.json": manifest({ scripts: { test: "node --test" }, dependencies }),
+  });
+  box.commit({
+    ".gitignore": "node_modules\n",
+    ...requiring({ lib: "^1.0.0" }),
+    ...library("exports.old = 1;\n"),
+    "a.test.js": 'const test = require("node:test");\ntest("uses", () => require("lib").old.toFixed());\n' +
+      'test("red", () => null.a);\n',
+  });
+  box.write(requiring({ lib: "^1.0.0", more: "^1.0.0" }));
+  await assertCheck(box, "clean", /1 was already failing/);
+  box.write({ ...requiring({ lib: "^2.0.0" }), ...library("") });
+  await assertCheck(box, "problems", /uses[^]*no baseline.*those of the changed package\.json/);
+}, POSIX);
+
+test("a new failure does not hide behind an old subtest", async (box) => {
+  box.commit({
+    "calc.py": "TWO = 2\n",
+    "test_calc.py": "import unittest\nimport calc\nclass T(unittest.TestCase):\n    def test_all(self):\n" +
+      "        for value in (0, calc.TWO):\n            with self.subTest():\n                self.assertEqual(value, 2)\n",
+  });
+  box.write(BROKEN);
+  await assertCheck(box, "problems", /test_all/);
+});

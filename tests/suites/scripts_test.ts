@@ -227,3 +227,13 @@ test(
   },
   POSIX,
 );
+
+test("a config inside the tests folder still serves the code beside that folder", async (box) => {
+  box.commit({ "a.py": "X = 1\n", "tests/pytest.ini": "", "tests/test_a.py": pytestFile("a", { a: "a.X" }) });
+  box.write({ "a.py": "X = 0\n" });
+  await assertCheck(
+    box,
+    "problems",
+    /^pytest in tests failed:\ntests\/test_a\.py::test_a \(line 5\): assert 0/,
+  );
+});

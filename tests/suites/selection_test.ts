@@ -3,6 +3,7 @@ import { PYTHON } from "../../lib/suites/languages/python.ts";
 import { concernsTests } from "../../lib/suites/layout.ts";
 import { steadyMessage } from "../../lib/suites/sameness.ts";
 import { weakenedTests } from "../../lib/suites/weakened.ts";
+import { test } from "../support/test.ts";
 
 Deno.test("a source file's tests are found in the usual layouts", () => {
   const layouts = [
@@ -39,6 +40,31 @@ Deno.test("prose and editor settings concern no test; templates, data and lock f
     "a.html",
   ];
   assert.deepEqual([...prose, ...others].filter((path) => concernsTests(`/p/${path}`, "/p")), others);
+});
+
+test("the runner is found behind wrappers and other scripts, and a Deno workspace's task serves its members", async (box) => {
+  const scripts = {
+    a: { test: "cross-env TZ=UTC c8 -r text jest" },
+    b: { test: "run-s test:*", "test:lint": "eslint .", "test:unit": "vitest run" },
+    c: { test: 'pnpm run "/^test:/"', "test:unit": "node --import tsx --test" },
+    d: { test: "echo jest" },
+  };
+  for (const [name, own] of Object.entries(scripts)) {
+    box.write({ [`${name}/package.json`]: JSON.stringify({ scripts: own }) });
+  }
+  box.write({
+    "e/deno.json": JSON.stringify({ workspace: ["m"], tasks: { test: "deno test -A" } }),
+    "e/m/deno.json": "{}",
+    "e/m/a_test.ts": "",
+  });
+  const { stdout } = await box.tenter(["tests"]);
+  assert.deepEqual(stdout.match(/(?<=^not allowed +)\S.*?(?=:)/gm), [
+    "jest in a",
+    "vitest in b",
+    "node --test in c",
+    "test script in d",
+    "deno test in e",
+  ]);
 });
 
 Deno.test("times, addresses and temporary paths do not tell two failures apart, and values do", () => {

@@ -4,11 +4,13 @@ import { entriesOf, lstat, realPath } from "../../system/files.ts";
 import { below, parentOf } from "../../system/paths.ts";
 import { temporaryFolder } from "../../system/scratch.ts";
 import { attempt } from "../../system/unavailable.ts";
+import { JAVASCRIPT } from "../languages/javascript.ts";
 import { activeEnvironmentIn } from "../languages/python_environment.ts";
-import type { Workplace } from "../suite.ts";
+import type { Language, Workplace } from "../suite.ts";
 import { copyIgnoredFiles } from "./ignored.ts";
 import { copyLink, link, type Move, movedPath } from "./links.ts";
 import { mirrorNodeModules, wayBackThrough } from "./node_modules.ts";
+import { upgradesIn } from "./upgrades.ts";
 import { isCondaEnvironment, isVenv, writeThinVenv } from "./venv.ts";
 
 /** The project's files as they were before a change. */
@@ -22,10 +24,12 @@ export interface EarlierTree {
 export interface TreeCopy extends Workplace {
   /** Why a run in it may reach the project's current code. It is then no baseline. */
   readonly doubt?: string;
+  /** The same, for the programs of one language. */
+  doubtAbout(language: Language): string | undefined;
   /** Ignored build output that it lacks, since that may be built from the current code. */
   readonly outputLeftOut: readonly string[];
-  /** The project's files that it lacks, or holds with other content. */
-  differing(): string[];
+  /** The project's paths at which it holds something else than the project does. */
+  readonly differing: readonly string[];
 }
 
 /**
@@ -55,9 +59,17 @@ async function makeCopy(root: string, earlier: EarlierTree): Promise<TreeCopy> {
   Deno.mkdirSync(move.to, { recursive: true });
   await earlier.writeTo(move.to);
 
-  const files = await projectFiles(root);
-  const differing = files.filter((path) => !isSameFile(path, movedPath(path, move)));
-  const installs = linkInstalls(move);
+  const { installs, files } = linkInstalls(move);
+  const paths = new Set([...files, ...await projectFiles(root)]);
+  const differing = [...paths].filter((path) => !isSameFile(path, movedPath(path, move)));
+  const wayBack = await wayBackThrough(installs.filter((path) => path.endsWith("/node_modules")), {
+    root,
+    differing,
+  });
+  const doubts = [
+    ...wayBack ? [{ language: JAVASCRIPT, reason: wayBack }] : [],
+    ...upgradesIn(differing, move),
+  ];
   const outputLeftOut = await copyIgnoredFiles(move, { differing, installs });
   const workplace: Workplace = {
     root: move.to,
@@ -69,12 +81,10 @@ async function makeCopy(root: string, earlier: EarlierTree): Promise<TreeCopy> {
   return {
     ...workplace,
     env: { ...workplace.env, ...activeEnvironmentIn(workplace, root) },
-    doubt: await wayBackThrough(installs.filter((path) => path.endsWith("/node_modules")), {
-      root,
-      differing,
-    }),
+    doubt: doubts[0]?.reason,
+    doubtAbout: (language) => doubts.find((doubt) => doubt.language === language)?.reason,
     outputLeftOut,
-    differing: () => differing,
+    differing,
   };
 }
 
@@ -83,12 +93,18 @@ function isSameFile(path: string, other: string): boolean {
   if (!ours?.isFile || !theirs?.isFile) return ours?.isFile === theirs?.isFile;
   if (ours.size !== theirs.size) return false;
   const [bytes, otherBytes] = [path, other].map((file) => attempt(() => Deno.readFileSync(file)));
-  return bytes?.every((byte, index) => byte === otherBytes?.[index]) ?? false;
+  if (!bytes || !otherBytes) return false;
+  for (let index = 0; index < bytes.length; index++) if (bytes[index] !== otherBytes[index]) return false;
+  return true;
 }
 
-/** Gives the copy the project's environments, and aims its links at itself. Returns the environments' folders. */
-function linkInstalls(move: Move): string[] {
+/**
+ * Gives the copy the project's environments, and aims its links at itself. Returns the environments' folders and
+ * the copy's files, both as paths of the project.
+ */
+function linkInstalls(move: Move): { installs: string[]; files: string[] } {
   const installs: string[] = [];
+  const files: string[] = [];
   const folders = [move.from];
   for (const folder of folders) {
     for (const { name } of entriesOf(folder)) {
@@ -104,9 +120,10 @@ function linkInstalls(move: Move): string[] {
       if (installs.includes(path)) continue;
       if (isDirectory) folders.push(path);
       else if (isSymlink) aimAtCopy(movedPath(path, move), { original: path, move });
+      else files.push(path);
     }
   }
-  return installs;
+  return { installs, files };
 }
 
 /** How to give the copy what is installed at `path`; undefined if nothing is. */

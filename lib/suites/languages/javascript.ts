@@ -31,6 +31,12 @@ export const JAVASCRIPT: Language = {
   manifests: ["package.json"],
   sharedFiles:
     /^(package(-lock)?\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|bun\.lockb?|tsconfig.*\.json|\.babelrc|(babel|jest|vite|vitest)\..*\.\w+)$/,
+  installedFrom: [
+    { files: /\/(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock)$/, lines: /sha\d+-|^checksum: / },
+    { files: /\/package\.json$/, lines: /^"(?!version"|node")[^"]+": "[~^]?\d/ },
+    // These are written into node_modules.
+    { files: /\.prisma$|\/patches\/[^/]*\.patch$/, lines: /./ },
+  ],
   suiteFolders: (files) => Promise.resolve(foldersWith(["package.json"], files)),
   packageAt(folder) {
     const { name, dependencies, devDependencies, peerDependencies } = manifestAt(folder);

@@ -79,12 +79,13 @@ export function callsOf(program: string, folder: string): ScriptStep[] {
 
 /** Whether each call of the runner in a package's test script can be changed to run only related tests. */
 export function canSelectWith(runner: JsonRunner, folder: string): boolean {
-  return callsOf(runner.program, folder).every(({ args, setsNodeOptions }) => {
+  return callsOf(runner.program, folder).every(({ args, setsNodeOptions, takesArguments }) => {
     const options = optionsOf(args, { valued: runner.valued });
     const isReadable = args.every((arg) => isKnown(arg) && !arg.includes("*")) &&
       !options.operands.some((_, index) => options.mayBeValue(index));
     return isReadable &&
-      (!setsNodeOptions || (runner.selectsByFlag && runner.filtersIn(options).length === 0));
+      (!setsNodeOptions ||
+        (takesArguments && runner.selectsByFlag && runner.filtersIn(options).length === 0));
   });
 }
 
@@ -129,7 +130,7 @@ export function observeJsonRunner(runner: JsonRunner, job: Job): Observation {
   });
   // A script that sets NODE_OPTIONS itself shuts the hook out. Its last command can still be given arguments.
   const last = own.at(-1);
-  const added = last?.setsNodeOptions && last === steps.at(-1)
+  const added = last?.setsNodeOptions && last.takesArguments
     ? without(argumentsFor([], reports.at(-1)!), last.args)
     : [];
   const [manager] = job.command.argv;
@@ -162,6 +163,7 @@ function casesOf({ testResults }: JsonReport, job: Job): TestCase[] {
       status: status === "passed" || status === "failed" ? status : "skipped",
       file,
       ...status === "failed" && describeStack(failureMessages?.[0] ?? "", job),
+      laterMessages: failureMessages?.slice(1).map((text) => describeStack(text, job).message ?? ""),
     }));
     if (status !== "failed" || cases.some(({ status }) => status === "failed")) return cases;
     const text = message.replace(/^\s*● Test suite failed to run\s*/, "") || "A hook of the file failed";

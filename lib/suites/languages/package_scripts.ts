@@ -7,9 +7,10 @@ import { findUp, stat } from "../../system/files.ts";
 import { memoized } from "../../system/memoized.ts";
 import { parentOf } from "../../system/paths.ts";
 import { which } from "../../system/programs.ts";
-import { Unavailable } from "../../system/unavailable.ts";
+import { attempt, Unavailable } from "../../system/unavailable.ts";
 import { textsOf, valueAt } from "../../tools/documents.ts";
 import { configText, hasFile } from "../../tools/locate.ts";
+import { literal } from "../layout.ts";
 import type { Candidate, TestCommand, Workplace } from "../suite.ts";
 import { manifestAt } from "./javascript.ts";
 
@@ -43,6 +44,8 @@ export interface ScriptStep {
   readonly program: string;
   readonly args: readonly string[];
   readonly setsNodeOptions?: boolean;
+  /** False where arguments that are added to the outermost command do not reach it. */
+  readonly takesArguments?: boolean;
 }
 
 /** A package's test script, unless it is the placeholder that `npm init` writes. */
@@ -62,16 +65,20 @@ export const testStepsOf = memoized((folder: string): ScriptStep[] =>
 export function stepsOfCommand(argv: readonly string[], folder: string, depth = 0): ScriptStep[] {
   const step = unwrapped(argv);
   const { scripts = {} } = manifestAt(folder);
-  const { name, extra } = scriptCalledBy(step) ?? {};
-  if (!name || typeof scripts[name] !== "string" || depth > MAX_SCRIPT_DEPTH) return [step];
-  return [`pre${name}`, name, `post${name}`].flatMap((part) => {
-    const commands = typeof scripts[part] === "string" ? simpleCommandsOf(scripts[part]) : [];
-    return commands.flatMap((command) => {
-      const getsExtra = part === name && command === commands.at(-1);
-      const steps = stepsOfCommand([...command.argv, ...getsExtra ? extra! : []], folder, depth + 1);
-      const setsNodeOptions = "NODE_OPTIONS" in command.env ||
-        command.argv.some((arg) => arg.startsWith("NODE_OPTIONS="));
-      return setsNodeOptions ? steps.map((one) => ({ ...one, setsNodeOptions })) : steps;
+  const { names, extra } = scriptsCalledBy(step, Object.keys(scripts));
+  if (names.length === 0 || depth > MAX_SCRIPT_DEPTH) return [step];
+  return names.flatMap((name) => [`pre${name}`, name, `post${name}`]).flatMap((name) => {
+    const commands = typeof scripts[name] === "string" ? simpleCommandsOf(scripts[name]) : [];
+    return commands.flatMap(({ argv, env }, index) => {
+      const getsExtra = names.includes(name) && index === commands.length - 1;
+      const steps = stepsOfCommand([...argv, ...getsExtra ? extra : []], folder, depth + 1);
+      const setsNodeOptions = "NODE_OPTIONS" in env || argv.some((arg) => arg.startsWith("NODE_OPTIONS="));
+      const takesArguments = getsExtra && (depth === 0 || step.program === "pnpm" || step.program === "yarn");
+      return steps.map((one) => ({
+        ...one,
+        setsNodeOptions: setsNodeOptions || one.setsNodeOptions,
+        takesArguments: takesArguments && one.takesArguments !== false,
+      }));
     });
   });
 }
@@ -89,15 +96,25 @@ function unwrapped([file = "", ...args]: readonly string[]): ScriptStep {
   return started >= 0 && !args.includes("--test") ? unwrapped(args.slice(started)) : { program, args };
 }
 
-/** The script of the same package that a step starts, and the arguments that it hands on. */
-function scriptCalledBy(step: ScriptStep): { name?: string; extra: string[] } | undefined {
-  if (!MANAGERS.test(step.program) || fansOut(step)) return undefined;
-  const { operands } = optionsOf(step.args, { leading: true });
+/** Those of a package's `scripts` that a step starts, and the arguments that it hands on. */
+function scriptsCalledBy(step: ScriptStep, scripts: readonly string[]): { names: string[]; extra: string[] } {
+  const { program, args } = step;
+  const matching = (source: string) => scripts.filter((name) => attempt(() => new RegExp(source).test(name)));
+  if (/^(run-[sp]|npm-run-all2?)$/.test(program)) {
+    const globs = optionsOf(args).operands.map((glob) => glob.split(/\*+/).map(literal).join(".*"));
+    return { names: globs.flatMap((glob) => matching(`^${glob}$`)), extra: [] };
+  }
+  const { operands } = optionsOf(args, { leading: true });
   const isExplicit = /^run(-script)?$/.test(operands[0]);
-  if (step.program === "bun" && !isExplicit) return undefined;
-  const [name, ...rest] = optionsOf(operands.slice(isExplicit ? 1 : 0), { leading: true }).operands;
-  const isForNpm = step.program === "npm" && !rest.includes("--");
-  return { name, extra: rest.filter((arg) => arg !== "--" && !(isForNpm && arg.startsWith("-"))) };
+  const runsScript = MANAGERS.test(program) && !fansOut(step) && (isExplicit || program !== "bun");
+  if (!runsScript) return { names: [], extra: [] };
+  const [name = "", ...rest] = optionsOf(operands.slice(isExplicit ? 1 : 0), { leading: true }).operands;
+  const keepsFlags = program === "npm" && !rest.includes("--");
+  return {
+    // pnpm takes a regular expression between slashes.
+    names: matching(/^\/(.+)\/$/.exec(name)?.[1] ?? `^${literal(name)}$`),
+    extra: rest.filter((arg) => arg !== "--" && !(keepsFlags && arg.startsWith("-"))),
+  };
 }
 
 /** Whether a step runs scripts of the workspace's packages. */

@@ -20,6 +20,13 @@ export const PYTHON: Language = {
   manifests: MANIFESTS,
   sharedFiles:
     /^((uv|poetry|pdm|Pipfile|pixi)\.lock|requirements.*\.(txt|in)|pyproject\.toml|\.python-version)$/,
+  installedFrom: [
+    { files: /\/(uv|poetry|pdm|Pipfile|pixi)\.lock$/, lines: /^("?version"? ?[=:] |- conda: )/ },
+    {
+      files: /\/(requirements[^/]*\.txt|requirements\/[^/]*\.txt|pyproject\.toml|setup\.(py|cfg))$/,
+      lines: /[\w\]] ?[=<>~]= ?\d/,
+    },
+  ],
   suiteFolders,
   packageAt,
   namedTests,

@@ -9,6 +9,7 @@ import { Unavailable } from "../../system/unavailable.ts";
 import { ambientProgram, hasFile, inEnvironmentAt, programFolders } from "../../tools/locate.ts";
 import { type Move, movedPath } from "../copy/links.ts";
 import { editableFolders, isVenv, writeThinVenv } from "../copy/venv.ts";
+import { testedFolderOf } from "../layout.ts";
 import type { TestCommand, Workplace } from "../suite.ts";
 import { PYTHON } from "./python.ts";
 
@@ -76,7 +77,7 @@ export function pythonCommand(
     throw new Unavailable(`The only Python environment belongs to ${owner}. Create one here.`, "setup");
   }
   const lender = mainCheckoutOf(where.root);
-  const folder = workplace.pathIn(where.folder);
+  const folder = workplace.pathIn(testedFolderOf(where));
   const installed = [where.root, lender ?? []].flat().flatMap((from) =>
     movedEditables(python, { from, to: workplace.root })
   );

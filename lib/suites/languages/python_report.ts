@@ -1,10 +1,10 @@
 // What pytest's plugin and unittest's driver share: how they learn what to run, and how they report.
 import { stat, textOf } from "../../system/files.ts";
-import { absolute, contains } from "../../system/paths.ts";
+import { absolute, contains, portable } from "../../system/paths.ts";
 import { Unavailable } from "../../system/unavailable.ts";
 import { configText } from "../../tools/locate.ts";
 import { readRecords, writeJobFile } from "../job_files.ts";
-import type { Job, RunReport, TestCase } from "../suite.ts";
+import type { Job, RunProgress, RunReport, TestCase } from "../suite.ts";
 
 /** Defines `report`, `report_loaded` and `is_wanted`. It takes what it needs early, since tests may mock it. */
 const PRELUDE = String.raw`
@@ -66,9 +66,13 @@ export function writePythonModule(job: Job, { name, body }: { name: string; body
   return writeJobFile(job, { name: `${name}.py`, text: PRELUDE + body });
 }
 
-/** The size of the suite, if the run got as far as counting it. */
-export function countedTests(job: Job): number | undefined {
-  return readRecords<PythonRecord>(job).find(({ total }) => total !== undefined)?.total;
+/** How far a job's run has got. */
+export function progressOf(job: Job): RunProgress {
+  const records = readRecords<PythonRecord>(job);
+  return {
+    total: records.find(({ total }) => total !== undefined)?.total,
+    failingFiles: records.flatMap(({ status, file }) => (status === "failed" && file ? portable(file) : [])),
+  };
 }
 
 /** Reads a job's report. `describe` gets a failure's message and the places of its frames out of its traceback. */
@@ -81,8 +85,15 @@ export function pythonReport(
   const cases = new Map<string, TestCase>();
   // A test reports on its set-up, its subtests and its tear-down too. Its first failure stands for all.
   for (const { name, status, file, inSetUp, text = "" } of records) {
-    if (!name || !status || cases.get(name)?.status === "failed") continue;
+    if (!name || !status) continue;
     const { message, places } = describe(text);
+    const first = cases.get(name);
+    if (first?.status === "failed") {
+      if (status === "failed") {
+        cases.set(name, { ...first, laterMessages: [...first.laterMessages ?? [], message] });
+      }
+      continue;
+    }
     const own = places.map((place) => absolute(job.folder, place))
       .findLast((place) =>
         contains(job.workplace.root, place) && !/\/(site-packages\/|lib\/python|<)/.test(place)

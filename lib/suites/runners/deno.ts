@@ -3,7 +3,7 @@ import { parse } from "jsonc-parser";
 import { optionsOf } from "../../shell/options.ts";
 import { simpleCommandsOf } from "../../shell/split.ts";
 import { textOf } from "../../system/files.ts";
-import { absolute } from "../../system/paths.ts";
+import { absolute, contains } from "../../system/paths.ts";
 import { Unavailable } from "../../system/unavailable.ts";
 import { pairsOf, textsOf, valueAt } from "../../tools/documents.ts";
 import { configText } from "../../tools/locate.ts";
@@ -21,10 +21,17 @@ const ENTITIES = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'" };
 
 const DENO_LANGUAGE: Language = {
   ...JAVASCRIPT,
+  installedFrom: undefined,
   tests: /([._/]test|\/__tests__\/.*)\.m?[jt]sx?$/,
   manifests: MANIFESTS,
   sharedFiles: /^(deno\.(jsonc?|lock)|import_map\.json)$/,
-  suiteFolders: (files) => Promise.resolve(foldersWith(MANIFESTS, files)),
+  suiteFolders(files) {
+    const folders = foldersWith(MANIFESTS, files);
+    // A workspace's task runs its members' tests, with the permissions that they need.
+    const workspaces = folders.filter((folder) => valueAt(configAt(folder), "workspace") && taskAt(folder));
+    const isMember = (folder: string) => workspaces.some((top) => contains(top, folder)) && !taskAt(folder);
+    return Promise.resolve(folders.filter((folder) => !isMember(folder)));
+  },
   packageAt(folder) {
     const specifiers = pairsOf(valueAt(configAt(folder), "imports")).flatMap(([, specifier]) =>
       textsOf(specifier)
@@ -90,6 +97,12 @@ function observe(job: Job): Observation {
       }
       // A type error writes no report.
       const junit = textOf(path, Infinity);
+      if (!isTask && /(NotCapable|PermissionDenied): Requires /.test(junit ?? "")) {
+        return {
+          cases: [],
+          fault: new Unavailable("Its tests need permissions. Give them in a test task.", "setup"),
+        };
+      }
       return junit || code === 0
         ? { cases: casesIn(junit ?? "", job), stopsEarly: options.hasExactly("fail-fast") }
         : undefined;

@@ -3,7 +3,7 @@ import { listSeparator } from "../../system/programs.ts";
 import { configText } from "../../tools/locate.ts";
 import { hasPytestConfig, PYTHON } from "../languages/python.ts";
 import { pythonCommand } from "../languages/python_environment.ts";
-import { countedTests, pythonReport, startFault, writePythonModule } from "../languages/python_report.ts";
+import { progressOf, pythonReport, startFault, writePythonModule } from "../languages/python_report.ts";
 import type { Job, Observation, Runner } from "../suite.ts";
 
 /** Programs that hand their arguments and their environment to a pytest on this machine. */
@@ -106,7 +106,7 @@ function observe(job: Job): Observation {
       ),
       COVERAGE_FILE: `${scratch}/coverage`,
     },
-    countSoFar: () => countedTests(job),
+    progress: () => progressOf(job),
     report({ code, stdout, stderr }) {
       const report = pythonReport(job, describeFailure);
       if (!report) return code === 0 ? undefined : startFault(`${stdout}\n${stderr}`, folder);

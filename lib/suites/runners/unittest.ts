@@ -6,7 +6,7 @@ import { configText, hasFile } from "../../tools/locate.ts";
 import { hasPytestConfig, PYTHON } from "../languages/python.ts";
 import { pythonCommand } from "../languages/python_environment.ts";
 import {
-  countedTests,
+  progressOf,
   pythonReport,
   someTestMatches,
   startFault,
@@ -125,10 +125,10 @@ function observe(job: Job): Observation {
   const driver = writePythonModule(job, { name: "tenter_driver", body: DRIVER });
   return {
     argv: argv.toSpliced(pythonIn(argv) + 1, 0, driver),
-    countSoFar: () => countedTests(job),
+    progress: () => progressOf(job),
     report({ code, stderr }) {
       const report = pythonReport(job, describeFailure);
-      if (countedTests(job) !== undefined) return { ...report!, foundNoTests: code === NO_TESTS_EXIT };
+      if (progressOf(job).total !== undefined) return { ...report!, foundNoTests: code === NO_TESTS_EXIT };
       // It broke down before its first test, or the project has a runner of another kind.
       return code === 0 ? undefined : startFault(stderr, job.folder);
     },
