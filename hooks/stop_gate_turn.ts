@@ -10,10 +10,9 @@ import { lineCountsOf } from "../lib/gates/line_counts.ts";
 import { consentNotices, gapOutcomes } from "../lib/gates/notes.ts";
 import { isFatal, type Problem, problemLines, rulesOf } from "../lib/gates/problem.ts";
 import { settingsOf } from "../lib/gates/settings.ts";
-
 import { compareTurn } from "../lib/gates/turn_comparison.ts";
 import { turnSummary } from "../lib/gates/turn_summary.ts";
-import { stateKey } from "../lib/store/state.ts";
+import { type Key, type State, stateKey } from "../lib/store/state.ts";
 import type { TestFailure } from "../lib/suites/result.ts";
 import { listed } from "../lib/system/paths.ts";
 import { capped } from "../lib/system/text.ts";
@@ -42,16 +41,14 @@ export async function endTurn(context: StopContext): Promise<Outcome[]> {
   const { reports, lines, notes } = await checkTrees(work, context);
   const all = [...reports.values()];
   const problems = all.flatMap(({ problems }) => problems);
-  if (problems.length > 0 && claimReport(problems, { context, turnId: work.turnId })) {
-    for (const [root, { suites }] of reports) {
-      const key = SENT_BACK(work.turnId, root);
-      const failures = [
-        ...state.get(key) ?? [],
-        ...suites.flatMap((suite) => "failures" in suite ? suite.failures : []),
-      ];
-      state.put(key, [...new Map(failures.map((failure) => [failure.key, failure])).values()]);
+  const mayBeOld = lacksBaseline(all, context);
+  const wasGivenUp = mayBeOld && problems.every(({ rule }) => rule === "tests") &&
+    state.get(LEFT_FAILING) === identityOf(problems);
+  if (problems.length > 0 && !wasGivenUp && claimReport(problems, { context, turnId: work.turnId })) {
+    for (const [root, report] of reports) {
+      recordSentBack(report, { state, key: SENT_BACK(work.turnId, root) });
     }
-    return [sendBack(problems, { work, context, reports: all })];
+    return [sendBack(problems, { work, context, mayBeOld })];
   }
 
   markChecked(context);
@@ -102,9 +99,26 @@ async function checkTrees({ trees, turnId, fault }: UncheckedWork, context: Stop
   return { reports, lines, notes };
 }
 
+/** Whether failing tests could not be tried on the earlier tree. They may be those that the last turn gave up on. */
+function lacksBaseline(reports: readonly Report[], { configs }: StopContext): boolean {
+  const isOff = sectionOf(configs, "stop-gate").baseline === false;
+  return reports.flatMap(({ suites }) => suites).some((suite) =>
+    suite.kind === "failed" && (isOff || suite.noBaseline)
+  );
+}
+
+function recordSentBack(
+  { suites }: Report,
+  { state, key }: { state: State; key: Key<readonly TestFailure[]> },
+): void {
+  const failures = suites.flatMap((suite) => (suite.kind === "failed" ? suite.failures : []));
+  const byKey = new Map([...state.get(key) ?? [], ...failures].map((failure) => [failure.key, failure]));
+  state.put(key, [...byKey.values()]);
+}
+
 function sendBack(
   problems: readonly Problem[],
-  { work, context, reports }: { work: UncheckedWork; context: StopContext; reports: readonly Report[] },
+  { work, context, mayBeOld }: { work: UncheckedWork; context: StopContext; mayBeOld: boolean },
 ): Outcome {
   const lines = [
     "Tenter found problems in what changed during this turn. Fix them before you finish:",
@@ -119,9 +133,7 @@ function sendBack(
         "If the change is the person's or another conversation's, leave it alone.",
     );
   }
-  const hasBaseline = sectionOf(context.configs, "stop-gate").baseline !== false;
-  const mayBeOld = reports.flatMap(({ suites }) => suites)
-    .some((suite) => suite.kind === "failed" && (suite.noBaseline || !hasBaseline));
+
   if (mayBeOld) lines.push("If a failure has nothing to do with this turn, say so and stop.");
   return { kind: "advise", text: lines.join("\n"), rule: rulesOf(problems), subject: "end of turn" };
 }
@@ -136,8 +148,7 @@ function claimReport(
   { context: { state, event }, turnId }: { context: StopContext; turnId: string },
 ): boolean {
   const identity = identityOf(problems);
-  // Without a baseline, failing tests may be the ones that the last turn gave up on.
-  if (problems.every(({ rule }) => rule === "tests") && state.get(LEFT_FAILING) === identity) return false;
+
   const claim = state.claim(REPORTED(turnId, identity), true);
   if (claim === "unwritable") return !event.continued;
   if (claim === "taken") return false;

@@ -35,7 +35,7 @@ export interface Report {
   readonly gaps: readonly Gap[];
   readonly types: readonly TypeResult[];
   readonly suites: readonly SuiteResult[];
-  /** Changed source files that no linter, formatter or type checker serves. */
+  /** Changed source files that no linter, formatter or type checker has checked. */
   readonly unserved: readonly string[];
   /** A linter or type checker was left out, because the repository is not trusted. */
   readonly withheldTools: boolean;
@@ -63,7 +63,7 @@ export async function runChecks(comparison: Comparison, options: CheckOptions): 
   problems.push(...suites.flatMap(failuresOf));
 
   const typeChecked = new Set(types.flatMap(({ paths }) => paths));
-  const unserved = files.filter(({ isServed }) => !isServed).map(({ path }) => path)
+  const unserved = files.filter(({ isChecked }) => !isChecked).map(({ path }) => path)
     .filter((path) => languageOf(path) && settings.selects(path) && !typeChecked.has(path));
   const withheldTools = [...files, ...types].some(({ isWithheld }) => isWithheld);
   return { paths, sources, problems, gaps, types, suites, unserved, withheldTools, isCutShort };
@@ -75,12 +75,8 @@ async function checkPortions(comparison: Comparison, { settings, onPortion }: Ch
   const sources: FileChange[] = [];
   const files: FileResult[] = [];
   const problems: Problem[] = [];
-  for await (
-    const portion of portionsOf({
-      ...comparison,
-      files: comparison.files.filter(({ path }) => !unread.has(path)),
-    })
-  ) {
+  const toRead = comparison.files.filter(({ path }) => !unread.has(path));
+  for await (const portion of portionsOf({ ...comparison, files: toRead })) {
     paths.push(...[...portion.changes, ...portion.unreadable].map(({ path }) => path));
     sources.push(
       ...portion.changes.filter(({ path, renamedFrom }) => renamedFrom || isSourceOrSettings(path)),
@@ -117,10 +113,17 @@ async function runSuites(
   const { root } = comparison;
   const { trusted, baseline = true } = settings;
   // Without trust no command from config runs, and a detected suite has no consent.
-  const commands = trusted || settings.test === "off" ? { test: settings.test } : {};
+  const test = trusted || settings.test === "off" ? settings.test : "auto";
   try {
     return await checkTests({
-      ...{ root, paths, seconds, consent, reuse, sentBack, onRun, ...commands },
+      root,
+      paths,
+      seconds,
+      consent,
+      reuse,
+      sentBack,
+      onRun,
+      test,
       checks: trusted ? settings.checks : [],
       mask: (text) => maskerFor(settings.context).mask(text),
       earlier: baseline ? comparison.earlierTrees[0] : undefined,

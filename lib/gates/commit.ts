@@ -42,8 +42,9 @@ function isHere(effect: { cwd: string }, root: string): boolean {
 }
 
 /** The files that will differ from HEAD, and where each one's content is now. */
-export async function committedFiles({ effects, last }: Commit, root: string): Promise<Candidate[]> {
+export async function committedFiles({ effects }: Commit, root: string): Promise<Candidate[]> {
   const files = new Map(stagedFiles(await statusOf(root), root).map((file) => [file.path, file]));
+  const committed = new Map<string, Candidate>();
   // What the command does to the disk before it stages: files that go, and files that go back to the index.
   const removed: string[] = [];
   const reverted: ((path: string) => boolean)[] = [];
@@ -78,10 +79,17 @@ export async function committedFiles({ effects, last }: Commit, root: string): P
       if (effect.stagedToo) forget(coveredBy(effect));
       if (effect.pathspecs.every(isKnown)) reverted.push(coveredBy(effect));
     }
+    if (effect.kind === "commit") {
+      const covers = effect.only ? coveredBy(effect) : () => true;
+      for (const [path, file] of files) if (covers(path)) committed.set(path, file);
+    }
   }
-  const alone = last.only && effects.every((effect) => effect.kind !== "commit" || effect.only);
-  const covers = effects.flatMap((effect) => (effect.kind === "commit" ? coveredBy(effect) : []));
-  return [...files.values()].filter(({ path }) => !alone || covers.some((covered) => covered(path)));
+  return [...committed.values()];
+}
+
+/** Whether all that a command commits in a repository is the next step of a rebase, a merge or the like. */
+export function onlyContinues({ effects }: Commit, root: string): boolean {
+  return effects.every((effect) => effect.kind !== "commit" || effect.continues || !isHere(effect, root));
 }
 
 async function isTracked(root: string, path: string): Promise<boolean> {

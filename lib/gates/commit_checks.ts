@@ -13,7 +13,7 @@ import { languageOf } from "../tools/catalog/catalog.ts";
 import { isEmpty } from "../tools/toolset.ts";
 import type { Portion } from "./changes.ts";
 import { type CheckOptions, type Report, runChecks } from "./checks.ts";
-import { type Commit, committedFiles, pendingRemovals, pendingWrites } from "./commit.ts";
+import { type Commit, committedFiles, onlyContinues, pendingRemovals, pendingWrites } from "./commit.ts";
 import type { Comparison } from "./comparison.ts";
 import { gateTools } from "./file_checks.ts";
 
@@ -75,7 +75,7 @@ export async function checkCommit(
     commits,
     context,
   });
-  if (commit.last.continues) return await checkResolution(comparison, settings);
+  if (onlyContinues(commit, root)) return await checkResolution(comparison, settings);
   const leftOut = [...comparison.leftOut, ...pendingRemovals(commit, root)];
   return await checkAsCommit({ ...comparison, leftOut }, { settings, reuse });
 }

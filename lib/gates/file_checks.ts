@@ -6,7 +6,7 @@ import { review } from "../edits/review.ts";
 import { shown } from "../system/paths.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import type { Finding } from "../tools/tool.ts";
-import { isEmpty, only, type Toolset, toolsetOf } from "../tools/toolset.ts";
+import { isEmpty, only, type Toolset, toolsetOf, toolsIn } from "../tools/toolset.ts";
 import type { FileChange, Portion } from "./changes.ts";
 import { conflictLine } from "./conflicts.ts";
 import { type Problem, without } from "./problem.ts";
@@ -17,8 +17,8 @@ export interface FileResult {
   readonly problems: readonly Problem[];
   /** Why a tool that serves the file gave no answer. */
   readonly errors: readonly unknown[];
-  /** Whether any linter or formatter serves the file. */
-  readonly isServed: boolean;
+  /** Whether any linter or formatter gave an answer for the file. */
+  readonly isChecked: boolean;
   /** The repository supplies a tool for it, and is not trusted. */
   readonly isWithheld?: boolean;
 }
@@ -47,18 +47,18 @@ export async function checkFiles(
         path,
         problems: [{ rule: "conflict", path, line, text, identity: path }],
         errors: [],
-        isServed: true,
+        isChecked: true,
       };
     }
     try {
       const tools = toolsets[index];
       if (tools.status === "rejected") throw tools.reason;
       const isWithheld = Boolean(tools.value.withheld?.length);
-      if (isEmpty(tools.value)) return { path, problems: [], errors: [], isServed: false, isWithheld };
+      if (isEmpty(tools.value)) return { path, problems: [], errors: [], isChecked: false, isWithheld };
       if ("error" in file) throw file.error;
       return { ...await lintFile(file, { tools: tools.value, settings }), isWithheld };
     } catch (error) {
-      return { path, problems: [], errors: [error], isServed: true };
+      return { path, problems: [], errors: [error], isChecked: false };
     }
   }));
 }
@@ -87,7 +87,7 @@ async function lintFile(
   }
   const errors = found.unavailable.map(({ error }) => error);
   if (found.oldSyntax) errors.push(new Unavailable("It has a syntax error that was there before"));
-  return { path, problems, errors, isServed: true };
+  return { path, problems, errors, isChecked: found.unavailable.length < toolsIn(tools).length };
 }
 
 /** What the project's own commands accept refuses no commit. */

@@ -1,7 +1,6 @@
 // Whole trees for tests and type checkers to copy. Nothing is read until a copy is needed.
 import { commitWithIgnored, presentTree, writeTree } from "../checkpoints/earlier_tree.ts";
 import type { Snapshot } from "../checkpoints/snapshot.ts";
-import type { Context } from "../core/hook.ts";
 import { digest } from "../store/state.ts";
 import type { EarlierTree } from "../suites/copy/copy.ts";
 import { realPath } from "../system/files.ts";
@@ -18,7 +17,7 @@ export function treeOfCommit(
   return {
     id: `${root} ${commit}`,
     writeTo: async (folder) =>
-      void await writeTree(await commitWithIgnored(context as Context, { root, commit }), folder),
+      void await writeTree(await commitWithIgnored(context, { root, commit }), folder),
   };
 }
 
@@ -39,7 +38,7 @@ export function treeOfSnapshot(snapshot: Snapshot): EarlierTree {
 export function treeOnDisk(root: string, context: GateContext): EarlierTree {
   return {
     id: `${root} now`,
-    writeTo: async (folder) => void await writeTree(await presentTree(context as Context, root), folder),
+    writeTo: async (folder) => void await writeTree(await presentTree(context, root), folder),
   };
 }
 

@@ -25,14 +25,24 @@ export async function turnSummary(
     `Tenter: ${counted(count, "file")} changed${
       lines.files > 0 ? `, +${lines.added} -${lines.removed}` : ""
     }`,
-    ...capped(reports.flatMap(({ types }) => types).flatMap(({ summary }) => summary ?? []), 4),
-    ...capped(reports.flatMap(({ suites }) => suites).flatMap((result) => resultLine(result) ?? []), 4),
+    ...capped(reports.flatMap(runSentences), 6),
     ...unserved.length > 0 ? [`Not checked by any linter or type checker: ${listed(unserved, root)}`] : [],
     ...weakenedTests(sources, root),
     ...configs.length > 0 ? [`Lint config changed: ${listed(configs, root)}`] : [],
     ...suppressions.length > 0 ? [`Suppression comments added: ${capped(suppressions, 3).join(", ")}`] : [],
   ];
   return `${sentences.join(". ")}.`;
+}
+
+/** Why something could not run is told once per conversation. That it did not is told after every turn. */
+function runSentences({ types, suites }: Report): string[] {
+  const sentences = [
+    ...types.map(({ label, summary, gap }) => (gap && !gap.once ? `${label}: not checked` : summary)),
+    ...suites.map((
+      result,
+    ) => (result.kind === "unchecked" ? `${result.label}: not checked` : resultLine(result))),
+  ];
+  return sentences.filter((sentence) => sentence !== undefined);
 }
 
 /** "a.py:2 (noqa: F821)" for each comment that a change added. */

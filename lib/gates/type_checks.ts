@@ -11,7 +11,7 @@ import type { FileChange } from "./changes.ts";
 import { type CheckerRun, environmentStamp, type QuotedFinding, runChecker } from "./checker_runs.ts";
 import type { Comparison } from "./comparison.ts";
 import { onChangedLines, sayingOf, unexcused, withoutPersons } from "./new_type_errors.ts";
-import type { Gap, Problem } from "./problem.ts";
+import { type Gap, type Problem, without } from "./problem.ts";
 import { budgetOf, type GateSettings } from "./settings.ts";
 import { forgetOverruns, isTooSlow, recordOverrun } from "./slow_checkers.ts";
 
@@ -19,7 +19,7 @@ import { forgetOverruns, isTooSlow, recordOverrun } from "./slow_checkers.ts";
 export interface TypeResult {
   /** "mypy in api". */
   readonly label: string;
-  /** The changed files that it serves. */
+  /** The changed files that it checked. */
   readonly paths: readonly string[];
   readonly problems: readonly Problem[];
   readonly gap?: Gap;
@@ -68,7 +68,8 @@ export async function checkTypes(comparison: Comparison, options: TypeOptions): 
     const { checker, folder } = target;
     const label = folder === root ? checker.name : `${checker.name} in ${shown(folder, root)}`;
     const result = await checkPackage({ ...options, comparison, target, label, deadline });
-    results.push({ label, paths: target.paths, problems: [], ...result });
+    const hasRun = !result.gap && !result.isWithheld;
+    results.push({ label, paths: hasRun ? target.paths : [], problems: [], ...result });
   }
   return results;
 }
@@ -76,13 +77,13 @@ export async function checkTypes(comparison: Comparison, options: TypeOptions): 
 async function checkPackage(check: TypeCheck): Promise<Partial<TypeResult>> {
   const { settings, target, label, reuse, deadline } = check;
   const subject = { root: settings.root, label };
-  if (!settings.trusted) return { paths: [], isWithheld: true };
+  if (!settings.trusted) return { isWithheld: true };
   if (!target.program) {
     const error = new Unavailable(`${target.checker.name} was not found in the project or on PATH`, "setup");
-    return { paths: [], gap: { subject: `with ${label}`, error, once: true } };
+    return { gap: { subject: `with ${label}`, error, once: true } };
   }
   if (settings.gate === "stop-gate" && isTooSlow(subject, settings.seconds)) {
-    return { summary: `${label}: too slow, so it runs only at commits` };
+    return { summary: `${label}: too slow, so it runs only at commits`, paths: [] };
   }
 
   const hadMostOfBudget = (deadline - Date.now()) / 1000 > settings.seconds / 2;
@@ -148,30 +149,36 @@ async function compareWithEarlier(
   check: TypeCheck,
 ): Promise<Partial<TypeResult>> {
   const { comparison, settings, sources: changes, label } = check;
+  const couldNotCheck = (reason: string) => ({
+    gap: { subject: `with ${label}`, error: new Unavailable(reason) },
+  });
   let fresh = withoutPersons(errors.filter(({ path }) => settings.selects(path)), changes);
   let noBaseline: string | undefined;
-  /** Why errors away from the changed lines may be old, or others may be hidden. */
-  let uncertainty: Unavailable | undefined;
+  /** Why the earlier tree may have had errors that it did not show. */
+  let blindSpot: string | undefined;
   for (const tree of settings.baseline === false ? [] : comparison.earlierTrees) {
     if (fresh.length === 0) break;
     try {
       const earlier = await earlierRun(tree, check);
       noBaseline = earlier.doubt;
       if (earlier.doubt) continue;
-      const halt = earlier.findings.find(({ halts }) => halts);
       fresh = unexcused(fresh, { earlier: earlier.findings, changes });
-      if (halt) uncertainty = new Unavailable(`An older error stops it: ${lineOf(halt, check)}`);
+      const [fixed] = without(earlier.findings.filter(({ halts }) => halts), errors, sayingOf);
+      if (fixed) blindSpot = `the earlier tree stopped it at ${lineOf(fixed, check)}`;
     } catch (error) {
-      uncertainty = new Unavailable(
-        `It found errors, and the earlier tree gave no answer: ${reasonOf(error)}`,
-      );
+      blindSpot = `the earlier tree gave no answer: ${reasonOf(error)}`;
     }
   }
 
-  const sure = uncertainty ? onChangedLines(fresh, changes) : fresh;
-  if (sure.length > 0) return { problems: problemsOf(sure, { check, noBaseline }) };
-  if (uncertainty) return { gap: { subject: `with ${label}`, error: uncertainty } };
-  return { summary: errors.length > 0 ? "no new errors" : NO_ERRORS };
+  const surelyNew = blindSpot ? onChangedLines(fresh, changes) : fresh;
+  if (surelyNew.length > 0) return { problems: problemsOf(surelyNew, { check, noBaseline }) };
+  if (fresh.length > 0) {
+    return couldNotCheck(`${lineOf(fresh[0], check)} may be new or old, since ${blindSpot}`);
+  }
+  const halt = errors.find(({ halts }) => halts);
+  return halt
+    ? couldNotCheck(`An older error stops it: ${lineOf(halt, check)}`)
+    : { summary: "no new errors" };
 }
 
 /** What the checker says of an earlier tree. It is asked once per conversation. */

@@ -353,3 +353,10 @@ for (const [operation, steps] of Object.entries(CONFLICTS)) {
     assertSilent(await gate(box, command));
   });
 }
+
+test("a chain is judged by its strictest commit, whatever follows that", async (box) => {
+  box.write({ "a.py": "x = totl\n" });
+  for (const rest of ["git rebase --continue", "git stash && git commit --allow-empty -m y"]) {
+    assert.deepEqual(await refused(box, `${ALL} && ${rest}`), ["a.py:1:5: F821 Undefined name `totl`"]);
+  }
+});

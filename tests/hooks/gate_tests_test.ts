@@ -132,18 +132,6 @@ test("a package.json that no longer parses refuses the commit", async (box) => {
   assert.match(reason, /package\.json:1:2/);
 });
 
-test("a suite that overruns gives way to the nearest tests, and the commit says so", async (box) => {
-  box.config({ "commit-gate": { timeoutSeconds: 20 } });
-  await project(box, {
-    "far/tests/test_slow.py": "import time\n\n\ndef test_slow():\n    time.sleep(600)\n",
-  });
-  box.write(shop(2));
-  const { decision, context, notice } = await commit(box);
-  assert.equal(decision, undefined);
-  assert.match(context, /could not check with (all of )?pytest/);
-  assert.match(notice, /could not check/);
-});
-
 const HIDDEN = {
   skipped: [
     (box) => box.write({ "test_shop.py": `import pytest\n\n${TESTS}\n\npytestmark = pytest.mark.skip\n` }),
@@ -221,5 +209,19 @@ test("tests that overrun at a stop are told to the person, and the turn ends", a
   box.write({ "shop.py": "import time\n\ntime.sleep(600)\n" });
   const { context, notice } = await stop(box);
   assert.equal(context, undefined);
-  assert.match(notice, /could not check with pytest: it did not finish within the limit of 0\.5 s/);
+  assert.match(
+    notice,
+    /pytest: not checked\.\n.*could not check with pytest: it did not finish within the limit of 0\.5 s/,
+  );
+});
+
+test("with a baseline, breaking again what the person has repaired is sent back again", async (box) => {
+  await project(box);
+  for (const _ of ["first", "again"]) {
+    await prompt(box);
+    box.write(shop(0));
+    assert.match((await stop(box)).context, /test_price/);
+    assert.match((await stop(box)).notice, /Still failing/);
+    box.write(shop(1));
+  }
 });

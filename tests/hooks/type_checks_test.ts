@@ -317,3 +317,20 @@ test("clippy's warnings count only where the project denies them", async (box) =
   box.write({ Makefile: "lint:\n\tcargo clippy --all-targets -- -Dwarnings\n" });
   assert.deepEqual(places(await commit(box)), ["src/legacy.rs:2"]);
 }, { posix: true, ignore: !rustFolder() });
+
+test("errors that an old syntax error hid are not blamed on its repair", async (box) => {
+  mypyProject(box, { "broken.py": "def (\n", ...PYTHON.old });
+  box.write({ "broken.py": "x = 1\n" });
+  const { decision, notice } = await commit(box);
+  assert.equal(decision, undefined);
+  assert.match(notice, /could not check with mypy: legacy\.py:1:.* may be new or old/);
+}, POSIX);
+
+test("a Go package that never compiled hides nothing in the others", async (box) => {
+  const { files, breaking, caller } = CASES["go vet"];
+  onPath(box, goFolder());
+  box.config(PATIENT);
+  box.commit({ ...files, "old/old.go": "package old\n\nvar X = missing\n" });
+  box.write(breaking);
+  assert.deepEqual(places(await commit(box)), [caller]);
+}, { posix: true, ignore: !goFolder() });
