@@ -1,3 +1,4 @@
+import { withProjectProgram } from "../lib/tools/locate.ts";
 import { sectionOf } from "../lib/config/config.ts";
 import type { Context } from "../lib/core/hook.ts";
 import { everyTime, type Outcome, unchecked } from "../lib/core/outcome.ts";
@@ -10,7 +11,11 @@ export default async function cleanup({ state, configs }: Context): Promise<Outc
   state.erase();
   const outcomes: Outcome[] = [];
   for (const argv of sectionOf(configs, "cleanup").commands ?? []) {
-    const error = await run(argv, { cwd: configs.root, seconds: SECONDS_EACH, killOrphans: true })
+    const error = await run(withProjectProgram(argv, configs.root), {
+      cwd: configs.root,
+      seconds: SECONDS_EACH,
+      killOrphans: true,
+    })
       .then((result) => result.code !== 0 && failure(result), (error) => error);
     if (error) outcomes.push(everyTime(unchecked(argv.join(" "), error)));
   }

@@ -1,3 +1,4 @@
+import { withProjectProgram } from "../lib/tools/locate.ts";
 import { stateKey } from "../lib/store/state.ts";
 import { sectionOf } from "../lib/config/config.ts";
 import { type Entry, type Status, statusOf } from "../lib/git/git.ts";
@@ -63,7 +64,11 @@ function lineOf({ path, kind, staged, unstaged }: Entry): string {
 }
 
 async function outputOf(argv: readonly string[], cwd: string): Promise<string> {
-  const output = await run(argv, { cwd, seconds: COMMAND_SECONDS, killOrphans: true })
+  const output = await run(withProjectProgram(argv, cwd), {
+    cwd,
+    seconds: COMMAND_SECONDS,
+    killOrphans: true,
+  })
     .then(
       ({ code, stdout, stderr }) => (code === 0 ? stdout : `exit ${code}: ${stderr || stdout}`),
       reasonOf,

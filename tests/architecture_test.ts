@@ -3,7 +3,7 @@ import { ROOT } from "../scripts/workspace.ts";
 
 /** A folder may import itself and the folders before it. */
 const LAYERS = [
-  ...`system git project store config secrets core agents notify shell tools effects checkpoints guard edits suites
+  ...`system git project store config secrets core agents shell tools notify effects checkpoints guard edits suites
 gates doctor commands`.split(/\s+/).map((name) => `lib/${name}`),
   "hooks",
   "main.ts",

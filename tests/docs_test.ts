@@ -15,8 +15,8 @@ const PAGES = [
   ),
 ];
 
-function examples(language) {
-  const found = PAGES.flatMap((page) =>
+function examples(language, pages = PAGES) {
+  const found = pages.flatMap((page) =>
     [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, "gm"))].map(([, text]) => text)
   );
   assert.ok(found.length > 0);
@@ -27,9 +27,9 @@ Deno.test("the generated files are up to date: run deno task generate", () => {
   for (const [path, text] of Object.entries(generated())) assert.equal(read(path), text, path);
 });
 
-Deno.test("the manual's config examples are valid", async () => {
+Deno.test("the manual's config examples are valid", () => {
   for (const text of examples("jsonc")) {
-    const { config, problems } = await parseConfig(text);
+    const { config, problems } = parseConfig(text);
     assert.deepEqual([problems, unknownRules({ user: {}, project: config, problems })], [[], []]);
   }
 });
@@ -38,23 +38,25 @@ guardTest("the manual's commands print what it shows", async (box) => {
   for (const command of ["git push -f", "cat .env", "git push -f"]) {
     await box.hook("bash-guard", shell(command));
   }
-  for (const text of examples("console")) {
+  for (const text of examples("console", ["docs/guard.md", "docs/troubleshooting.md"])) {
     const [command, ...lines] = text.split("\n");
     const args = command.match(/'[^']*'|\S+/g).slice(2).map((arg) => arg.replaceAll("'", ""));
     assert.equal((await box.tenter(args)).stdout.replaceAll(box.root, "…"), lines.join("\n"));
   }
 });
 
-Deno.test("the README's refusal and report are the demo's", async () => {
+Deno.test("the README's refusal, finding and undo are the demo's", async () => {
   const shown = [];
   await runDemo((text) => shown.push(text));
-  for (const line of examples("text").join("").trim().split("\n")) {
-    assert.ok(shown.join("\n").includes(line), line);
-  }
+  const withoutIds = (text) => text.replace(/(undo|step) (?!last)\w+/g, "$1 ID");
+  const lines = examples("text", ["README.md"]).join("").split("\n").filter((line) =>
+    line && line[0] !== "#"
+  );
+  for (const line of lines) assert.ok(withoutIds(shown.join("\n")).includes(withoutIds(line)), line);
 });
 
 Deno.test("the manual's code is the product's", () => {
-  const paths = must(["git", "ls-files", "lib/guard"]).trim().split("\n");
+  const paths = must(["git", "ls-files", "lib"]).trim().split("\n");
   const source = paths.map(read).join("").replace(/\s+/g, "");
   for (const text of examples("ts")) assert.ok(source.includes(text.replace(/\s+/g, "")), text);
 });

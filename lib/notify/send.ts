@@ -7,6 +7,7 @@ import { PLATFORM } from "../system/paths.ts";
 import { failure, run } from "../system/process.ts";
 import { oneLine } from "../system/text.ts";
 import { reasonOf } from "../system/unavailable.ts";
+import { withProjectProgram } from "../tools/locate.ts";
 import { BELL, routeFor } from "./routes.ts";
 
 /** Sends one alert. A `sequence` is for the caller to get to the terminal; it is the bell where a program failed. */
@@ -24,8 +25,11 @@ export async function sendAlert(
     (Boolean(Deno.env.get("WSL_DISTRO_NAME")) || /microsoft/i.test(Deno.osRelease()));
   const route = routeFor(alert, { ...sectionOf(configs, "notify"), env: ENVIRONMENT, os: PLATFORM, wsl });
   if ("sequence" in route) return { route: route.name, sequence: route.sequence };
+  const argv = sectionOf(configs, "notify").command
+    ? withProjectProgram(route.argv, configs.root)
+    : route.argv;
   try {
-    const result = await run(route.argv, { cwd: configs.root, input: route.input, seconds: route.seconds });
+    const result = await run(argv, { cwd: configs.root, input: route.input, seconds: route.seconds });
     if (result.code !== 0) throw failure(result);
     return { route: route.name };
   } catch (error) {

@@ -1,11 +1,27 @@
 // Times Tenter beside its baselines. Arguments choose among the parts; without any, all run.
 import { build } from "../compile.ts";
 import { must } from "../workspace.ts";
-import { python, typescript } from "./edits.ts";
+import { checkpoints } from "./checkpoints.ts";
+import { day } from "./day.ts";
+import { nativeFormatters, python, typescript } from "./edits.ts";
 import { gates, largeRepository, others } from "./gates.ts";
 import { guards } from "./guards.ts";
+import { secrets } from "./secrets.ts";
+import { types } from "./types.ts";
 
-const PARTS = { guards, python, typescript, large: largeRepository, gates, others };
+const PARTS = {
+  day,
+  guards,
+  checkpoints,
+  secrets,
+  python,
+  typescript,
+  native: nativeFormatters,
+  large: largeRepository,
+  gates,
+  types,
+  others,
+};
 
 const unknown = Deno.args.find((name) => !(name in PARTS));
 if (unknown) {
