@@ -1,9 +1,9 @@
 import type { Effect } from "../effects/effect.ts";
 import { stepsWithScripts } from "../effects/programs/programs.ts";
-import { judgeSteps } from "../guard/guard.ts";
-import { describeCall, describeLoss } from "../guard/refusal.ts";
 import { isReadOnly } from "../effects/summary.ts";
+import { judgeSteps } from "../guard/guard.ts";
 import { policyOf } from "../guard/policy.ts";
+import { describeCall, describeLoss } from "../guard/refusal.ts";
 import { RULES } from "../guard/rules/rules.ts";
 import { readable } from "../shell/markers.ts";
 import { realPath } from "../system/files.ts";

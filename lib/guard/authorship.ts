@@ -2,7 +2,7 @@
 import { isClaudesWork } from "../checkpoints/ownership.ts";
 import { recordEvent } from "../checkpoints/record.ts";
 import type { Context } from "../core/hook.ts";
-import { contains } from "../system/paths.ts";
+import { ancestry, contains } from "../system/paths.ts";
 import type { World } from "./rule.ts";
 import type { Unsaved } from "./unsaved.ts";
 
@@ -21,16 +21,18 @@ export async function isClaudesOwn(
   return context !== undefined && await isClaudesWork(context, path, { needsCopy });
 }
 
-/** Some entries without those at `named` paths that hold only Claude's work, of which there is a copy. */
+/** Some entries without those, at or below `named` paths, that hold only Claude's work and have a copy. */
 export async function withoutClaudesOwn(
   entries: readonly Unsaved[],
   { named, world }: { named: readonly string[]; world: World },
 ): Promise<readonly Unsaved[]> {
-  let left = entries;
-  for (const path of named) {
-    if (left.length > 0 && await isClaudesOwn(path, { world, needsCopy: true })) {
-      left = left.filter((entry) => !contains(path, entry.path));
-    }
+  // To name the whole project is to name no file.
+  const tops = new Set(named.filter((path) => !world.project.trees.some((tree) => contains(path, tree))));
+  if (tops.size === 0) return entries;
+  const left: Unsaved[] = [];
+  for (const entry of entries) {
+    const isNamed = ancestry(entry.path).some((folder) => tops.has(folder));
+    if (!isNamed || !await isClaudesOwn(entry.path, { world, needsCopy: true })) left.push(entry);
   }
   return left;
 }

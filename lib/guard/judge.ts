@@ -1,10 +1,10 @@
 // Holds each call of a command, and each of its effects, against the rules.
+import type { Effect } from "../effects/effect.ts";
 import { isAsInHead } from "../effects/script_files.ts";
 import { isKnown } from "../shell/markers.ts";
 import type { Call } from "../shell/scope.ts";
 import { checkTime } from "../system/deadline.ts";
 import { memoized } from "../system/memoized.ts";
-import type { Effect } from "../effects/effect.ts";
 import { isPatternFor, matchesPattern } from "./patterns.ts";
 import { matchesCustomRule } from "./policy.ts";
 import type { EffectCheck, Loss, MaybeLoss, Rule, World } from "./rule.ts";

@@ -1,8 +1,8 @@
 // Command patterns, such as "kubectl|oc delete ns|namespace". The first word lists programs. Each other word is
 // a regular expression for the next operand, `...` skips any operands, `-f|--force` must be among the flags, and
 // `!--keep` must not.
-import type { Call } from "../shell/scope.ts";
 import { GIT_VALUED, isDryRunOrHelp, optionsOf } from "../shell/options.ts";
+import type { Call } from "../shell/scope.ts";
 
 /** These spell a long flag with one dash, as in `-destroy`. Patterns spell it with two. */
 const SINGLE_DASH_PROGRAMS = /^(terraform|tofu|terragrunt|nomad|consul|keytool)$/;

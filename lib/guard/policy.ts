@@ -1,9 +1,9 @@
 // Config's exemptions and custom rules, matched against calls.
 import type { Configs } from "../config/config.ts";
 import { type Guard, type Protection, protectionOf, type Verdict } from "../config/protection.ts";
+import { optionsOf } from "../shell/options.ts";
 import { type Call, lineOf, programName } from "../shell/scope.ts";
 import { words } from "../system/text.ts";
-import { optionsOf } from "../shell/options.ts";
 
 /** A rule from config, with its defaults filled in. */
 export type CustomRule = Protection["custom"][number] & {

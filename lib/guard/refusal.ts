@@ -1,11 +1,11 @@
 // Where a violation becomes words: for Claude and the person, and for the log.
 import type { Outcome } from "../core/outcome.ts";
+import { named } from "../effects/places.ts";
 import { wayTo } from "../effects/script_files.ts";
 import { readable } from "../shell/markers.ts";
 import type { Call } from "../shell/scope.ts";
 import { counted, oneLine } from "../system/text.ts";
 import type { Violation } from "./judge.ts";
-import { named } from "../effects/places.ts";
 import type { Loss } from "./rule.ts";
 
 const MAX_REFUSAL = 400;

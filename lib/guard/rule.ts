@@ -1,8 +1,8 @@
 import type { Configs } from "../config/config.ts";
 import type { Context } from "../core/hook.ts";
+import type { Effect, EffectOf } from "../effects/effect.ts";
 import type { Project } from "../project/project.ts";
 import type { Call } from "../shell/scope.ts";
-import type { Effect, EffectOf } from "../effects/effect.ts";
 import type { Policy } from "./policy.ts";
 
 /** What a rule may look at. */

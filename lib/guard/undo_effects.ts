@@ -17,7 +17,7 @@ function undoEffectsOf({ args, scope }: Call): Effect[] {
   const cwd = hostPath(scope, ".");
   const paths = named.map((path) => hostPath(scope, path));
   if (![id, cwd, ...paths].every(isKnown)) return [{ kind: "write", path: UNKNOWN, how: "empty" }];
-  return filesOfUndo(projectAt(cwd), { id, paths }).map(({ path, action }) =>
+  return filesOfUndo(projectAt(cwd), { id, paths, cwd }).map(({ path, action }) =>
     action === "delete" ? { kind: "delete", path, recursive: false } : { kind: "write", path, how: "replace" }
   );
 }

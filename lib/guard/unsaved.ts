@@ -1,17 +1,17 @@
 // The work in a repository that exists nowhere else.
 import { globRoot } from "../config/selection.ts";
-import { answerOf, type Entry, fullStatusOf } from "../git/git.ts";
-import { hiddenChangesOf, submodulesOf } from "../git/hidden.ts";
-import { repositoryOf } from "../git/repository.ts";
-import { covered } from "../system/glob.ts";
-import { memoized } from "../system/memoized.ts";
-import { absolute, ancestry, comparable, contains } from "../system/paths.ts";
 import type { Effect } from "../effects/effect.ts";
 import { coveredBy } from "../effects/pathspecs.ts";
 import { resolved } from "../effects/places.ts";
+import { answerOf, type Entry, fullStatusOf } from "../git/git.ts";
+import { hiddenChangesOf, submodulesOf } from "../git/hidden.ts";
+import { repositoryOf } from "../git/repository.ts";
+import { isRegenerable } from "../project/regenerable.ts";
+import { covered } from "../system/glob.ts";
+import { memoized } from "../system/memoized.ts";
+import { absolute, ancestry, comparable, contains } from "../system/paths.ts";
 import { isLeftover } from "./leftovers.ts";
 import { isEmptyFolder, presenceAt } from "./presence.ts";
-import { isRegenerable } from "../project/regenerable.ts";
 import type { Loss, World } from "./rule.ts";
 
 /** A file or folder that git could not bring back. */

@@ -43,14 +43,18 @@ test("a committed script may remove ignored output under any name, but no data",
   });
 });
 
-test("a committed generator may replace its own tracked output, but not what it is pointed at", async (box) => {
-  const files = (text) => ({ "src/routes.ts": text, "src/generated/api.ts": text, "src/app.ts": text });
+test("a committed generator may replace its own tracked output, but no source and not what it is pointed at", async (box) => {
+  const files = (text) => ({
+    "src/routes.ts": `// Generated. Do not edit.\n${text}`,
+    "src/generated/api.ts": text,
+    "src/app.ts": text,
+  });
   box.commit({
     ...files("1\n"),
     "gen.sh": "rm -r src/generated; some-tool > src/routes.ts\n",
     "new.sh": 'echo template > "$1"\n',
-    "copy.sh": "cp gen.sh src/app.ts\n",
+    "reset.sh": "echo template > src/app.ts\n",
   });
   box.write(files("2\n"));
-  await assertDecisions(box, { "sh gen.sh": "pass", "sh new.sh src/app.ts": "ask", "sh copy.sh": "ask" });
+  await assertDecisions(box, { "sh gen.sh": "pass", "sh new.sh src/routes.ts": "ask", "sh reset.sh": "ask" });
 });

@@ -4,27 +4,25 @@ import { treeOf } from "../../project/project.ts";
 import { couldBeBuilt } from "../../project/regenerable.ts";
 import { optionsOf } from "../../shell/options.ts";
 import { type Call, hostPath } from "../../shell/scope.ts";
+import { textOf } from "../../system/files.ts";
 import { below } from "../../system/paths.ts";
+import { isGeneratedPath, isMarkedGenerated } from "../../tools/generated.ts";
 import type { World } from "../rule.ts";
 import type { Unsaved } from "../unsaved.ts";
 
-const GENERATED = /(^|[/._-])_*(gen|generated)_*[/.]/;
+const GENERATED_NAME = /(^|[/._-])_*(gen|generated)_*[/.]/;
 
-/**
- * Some entries without those that a script which is as in HEAD removes or rewrites as its own output. `rewrites` is
- * set when the script gives them new text, and does not just copy another file over them.
- */
+/** Some entries without those that a script which is as in HEAD removes or replaces as its own output. */
 export async function withoutBuildOutput(
   entries: readonly Unsaved[],
-  { call, world, rewrites = false }: { call?: Call; world: World; rewrites?: boolean },
+  { call, world }: { call?: Call; world: World },
 ): Promise<readonly Unsaved[]> {
   if (entries.length === 0 || !call || !await isAsInHead(call)) return entries;
   return entries.filter(({ path, kind }) => {
-    if (wasGivenTo(call, path)) return true;
     const root = treeOf(world.project, path) ?? "/";
-    const isOutput = kind === "ignored" || GENERATED.test(below(root, path)!) ||
-      (kind === "tracked" && rewrites);
-    return !isOutput || !couldBeBuilt(path, root);
+    const isOutput = kind === "ignored" || GENERATED_NAME.test(below(root, path)!) || isGeneratedPath(path) ||
+      isMarkedGenerated(textOf(path) ?? "");
+    return !isOutput || !couldBeBuilt(path, root) || wasGivenTo(call, path);
   });
 }
 

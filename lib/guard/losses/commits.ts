@@ -1,11 +1,11 @@
 // The commits that would be left on no branch, here or on a remote.
+import type { EffectOf } from "../../effects/effect.ts";
 import { answerOf, commitOf } from "../../git/git.ts";
 import { branchOf, repositoryOf } from "../../git/repository.ts";
 import { isKnown } from "../../shell/markers.ts";
 import { GIT_VALUED, optionsOf } from "../../shell/options.ts";
 import { counted } from "../../system/text.ts";
 import { Unavailable } from "../../system/unavailable.ts";
-import type { EffectOf } from "../../effects/effect.ts";
 import type { World } from "../rule.ts";
 import { inRepository } from "./in_repository.ts";
 

@@ -1,8 +1,8 @@
+import { placeOf, resolved } from "../../effects/places.ts";
 import { repositoryOf } from "../../git/repository.ts";
 import { isKnown, REMOTE } from "../../shell/markers.ts";
 import type { Call } from "../../shell/scope.ts";
 import { stat } from "../../system/files.ts";
-import { placeOf, resolved } from "../../effects/places.ts";
 import type { MaybeLoss, World } from "../rule.ts";
 
 /** Makes a check of a git effect from one that needs the repository's root. */

@@ -2,8 +2,11 @@
 import { basename } from "@std/path/posix";
 import { parkedWorkAt } from "../../checkpoints/ownership.ts";
 import { globRoot } from "../../config/selection.ts";
+import type { EffectOf } from "../../effects/effect.ts";
+import { type Place, placeOf, resolved } from "../../effects/places.ts";
 import { repositoryOf } from "../../git/repository.ts";
 import { treeOf } from "../../project/project.ts";
+import { isCache, isOutput, isRegenerable } from "../../project/regenerable.ts";
 import { escaped, expandGlob } from "../../shell/globs.ts";
 import { isKnown, REMOTE } from "../../shell/markers.ts";
 import type { Call } from "../../shell/scope.ts";
@@ -12,11 +15,8 @@ import { lstat } from "../../system/files.ts";
 import { covered, glob } from "../../system/glob.ts";
 import { memoized } from "../../system/memoized.ts";
 import { below, parentOf } from "../../system/paths.ts";
-import { isClaudesOwn, recordedContext } from "../authorship.ts";
-import type { EffectOf } from "../../effects/effect.ts";
-import { type Place, placeOf, resolved } from "../../effects/places.ts";
+import { isClaudesOwn, recordedContext, withoutClaudesOwn } from "../authorship.ts";
 import { presenceAt } from "../presence.ts";
-import { isCache, isOutput, isRegenerable } from "../../project/regenerable.ts";
 import type { Loss, World } from "../rule.ts";
 import { hasContent, lossOfUnsaved, type Unsaved, unsavedIn, unsavedPath } from "../unsaved.ts";
 import { withoutBuildOutput } from "./build_output.ts";
@@ -123,10 +123,13 @@ async function lossInProject(effect: Damage, { path, world, call }: Target): Pro
   const unsaved = (await unsavedAt(path, world)).filter(({ kind }) =>
     effect.kind !== "write" || kind !== "unmerged"
   );
-  const rewrites = effect.kind === "write" && effect.how === "replace" &&
-    !/^g?(cp|mv|install|rsync)$/.test(call?.program ?? "");
-  const entries = await withoutBuildOutput(unsaved, { call, world, rewrites });
-  if (entries.length === 0 || await isClaudesToDestroy(effect, { path, world })) return undefined;
+  if (unsaved.length === 0 || await isClaudesToDestroy(effect, { path, world })) return undefined;
+  // A folder may hold Claude's work beside committed files.
+  const named = effect.kind === "delete" && effect.pattern === undefined ? [path] : [];
+  const entries = await withoutBuildOutput(await withoutClaudesOwn(unsaved, { named, world }), {
+    call,
+    world,
+  });
   const work = entries.filter(({ kind }) => kind !== "ignored");
   const loss = lossOfUnsaved(work.length > 0 ? work : entries);
   return loss && { ...loss, rule: work.length > 0 ? "files.uncommitted" : "files.ignored" };

@@ -1,8 +1,8 @@
 // What dropping a stash would cost. One that Claude made and has applied again holds nothing that is not on disk.
 import { isOwnAppliedStash } from "../../checkpoints/ownership.ts";
+import type { EffectOf } from "../../effects/effect.ts";
 import { answerOf } from "../../git/git.ts";
 import { isKnown } from "../../shell/markers.ts";
-import type { EffectOf } from "../../effects/effect.ts";
 import { recordedContext } from "../authorship.ts";
 import { inRepository } from "./in_repository.ts";
 

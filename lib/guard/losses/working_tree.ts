@@ -1,5 +1,8 @@
 // What git's discarding commands would take from a working tree as it is.
 import { basename } from "@std/path/posix";
+import type { EffectOf } from "../../effects/effect.ts";
+import { coveredBy } from "../../effects/pathspecs.ts";
+import { resolved } from "../../effects/places.ts";
 import { answerOf, cleanedBy, commitOf } from "../../git/git.ts";
 import { repositoryOf, worktreesOf } from "../../git/repository.ts";
 import { isEnvFile } from "../../secrets/files.ts";
@@ -8,9 +11,6 @@ import type { Call } from "../../shell/scope.ts";
 import { stat } from "../../system/files.ts";
 import { absolute } from "../../system/paths.ts";
 import { withoutClaudesOwn } from "../authorship.ts";
-import type { EffectOf } from "../../effects/effect.ts";
-import { coveredBy } from "../../effects/pathspecs.ts";
-import { resolved } from "../../effects/places.ts";
 import { hasContent, lossOfUnsaved, type Unsaved, unsavedIn, type UnsavedWork } from "../unsaved.ts";
 import { withoutBuildOutput } from "./build_output.ts";
 import { inRepository } from "./in_repository.ts";

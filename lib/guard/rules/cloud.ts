@@ -1,6 +1,6 @@
 import { isKnown, UNKNOWN } from "../../shell/markers.ts";
-import type { Call } from "../../shell/scope.ts";
 import { optionsOf } from "../../shell/options.ts";
+import type { Call } from "../../shell/scope.ts";
 import type { MaybeLoss, Rule, World } from "../rule.ts";
 
 const KUBERNETES_STATE =

@@ -1,6 +1,6 @@
+import { placeOf, resolved } from "../../effects/places.ts";
 import { FORK_BOMB } from "../../shell/command.ts";
 import { optionsOf } from "../../shell/options.ts";
-import { placeOf, resolved } from "../../effects/places.ts";
 import type { Rule } from "../rule.ts";
 
 const FORMATTER = /^(mkfs|mke2fs|mkswap|mkdosfs|newfs|blkdiscard)/;

@@ -5,9 +5,9 @@ import { FILE_RULES } from "./files.ts";
 import { GIT_RULES } from "./git.ts";
 import { MACHINE_RULES } from "./machine.ts";
 import { PROCESS_RULES } from "./processes.ts";
-import { SERVICE_RULES } from "./services.ts";
 import { SECRET_RULES } from "./secrets.ts";
 import { SELF_RULES } from "./self.ts";
+import { SERVICE_RULES } from "./services.ts";
 
 /** Every built-in rule. Of two with the same verdict for one effect, the earlier is named. */
 export const RULES: readonly Rule[] = [
