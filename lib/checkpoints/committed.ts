@@ -12,6 +12,11 @@ const MAX_PATH_CHARACTERS = 16_000;
 /** Git's output is capped, so blobs are asked for in portions of this many bytes. */
 const PORTION_BYTES = 30 << 20;
 
+/** A mode with the right to run the file for all who may read it. */
+export function executable(mode: number): number {
+  return mode | (mode & 0o444) >> 2;
+}
+
 /** Where to ask git. The repository's own folder still answers after a worktree was deleted. */
 function placeToAsk({ root, gitDir }: { root: string; gitDir: string }): string {
   return lstat(`${root}/.git`) ? root : gitDir;
@@ -30,7 +35,7 @@ export async function versionsInCommit(
   const { stdout: listing } = await git(placeToAsk({ root, gitDir }), args);
   for (const [, gitMode, id, size, path] of listing.matchAll(/(\d+) blob (\w+) +(\w+)\t([^\0]+)/g)) {
     const type = gitMode === "120000" ? "link" : "file";
-    const mode = gitMode === "100755" ? fileMode | (fileMode & 0o444) >> 2 : fileMode;
+    const mode = gitMode === "100755" ? executable(fileMode) : fileMode;
     const inGit = { gitDir, root, checkoutAs: converts && type === "file" ? path : undefined };
     versions.set(path, { type, size: Number(size) || 0, mode, id, inGit, state: "committed" });
   }

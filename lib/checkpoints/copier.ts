@@ -6,7 +6,7 @@ import { memoized } from "../system/memoized.ts";
 import { parentOf, PLATFORM } from "../system/paths.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
 import { MAX_CHECKPOINT_BYTES, MAX_CHECKPOINT_MS, MAX_FILE_BYTES } from "./limits.ts";
-import { writeBlob } from "./store.ts";
+import { blobHolds, writeBlob } from "./store.ts";
 import { blobIdOf, unknownVersion, type Version } from "./version.ts";
 
 /** Some file systems keep times in steps of two seconds. */
@@ -85,7 +85,10 @@ export function createCopier(project: Project, { unhurried, copiesSecrets }: Cop
     const bytes = attempt(() => contentOf(path, info));
     if (!bytes) return { ...seen, noCopy: "it cannot be read" };
     if (bytes.length > MAX_FILE_BYTES) return { ...seen, noCopy: refusalOf(path, bytes.length) };
-    const kept = await keep(bytes);
+    // Comparing a small file with its copy spares starting Web Crypto.
+    const isSame = cached?.id && cached.size === bytes.length && bytes.length <= REREAD.bytes &&
+      blobHolds(cached.id, bytes);
+    const kept = isSame ? { id: cached.id, lfId: cached.lfId } : await keep(bytes);
     millisecondsLeft -= Date.now() - start;
     const changed = Math.max(seen.modified!, info.ctime?.getTime() ?? 0);
     return { ...seen, size: bytes.length, ...kept, settled: changed < start - SETTLING_MS || undefined };
@@ -112,12 +115,15 @@ function infoOf(path: string): Deno.FileInfo | "unreadable" | undefined {
   }
 }
 
+export function modeOf({ mode }: Deno.FileInfo): number {
+  return PLATFORM === "windows" ? 0o666 : mode! & 0o7777;
+}
+
 /** What a file's metadata tells of its version. */
 export function describe(info: Deno.FileInfo): Version {
-  const mode = PLATFORM === "windows" ? 0o666 : info.mode! & 0o7777;
   const modified = info.mtime?.getTime() ?? 0;
   const stamp = `${info.size} ${modified} ${info.ctime?.getTime() ?? ""} ${info.ino}`;
-  return { type: info.isSymlink ? "link" : "file", size: info.size, mode, modified, stamp };
+  return { type: info.isSymlink ? "link" : "file", size: info.size, mode: modeOf(info), modified, stamp };
 }
 
 function contentOf(path: string, info: Deno.FileInfo): Uint8Array | undefined {

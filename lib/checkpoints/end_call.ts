@@ -10,7 +10,7 @@ import { compareCheckpoints, type Difference } from "./compare.ts";
 import { copierFor, LAST_MISS, LOSS, PROMPTED_AT } from "./conversation.ts";
 import { databaseOf, filesOfDatabase, isDatabase } from "./databases.ts";
 import { journalOf } from "./journal.ts";
-import { describeLoss, lossesOf } from "./losses.ts";
+import { describeLoss, lossesOf, vanishedFolders } from "./losses.ts";
 import { type FileChange, newStepId, type RecordedStep, saveStep } from "./steps.ts";
 import { isUnknown, sameContent, textIdOf } from "./version.ts";
 
@@ -43,15 +43,16 @@ export async function recordStep(
   if (before.fault || after.fault) state.put(LAST_MISS(), Date.now());
   const { differences, movedHeads } = await compareCheckpoints(before, { after, copier });
   const changes = await markWritten(attribute(differences, { call, ending, project }), { context, call });
-  const hasLeftOut = before.trees.some(({ leftOut }) => Object.keys(leftOut).length > 0);
-  if (changes.length === 0 && !call.intent.transfers?.length && !hasLeftOut) return { after };
+  const lostFolders = mayHaveLost ? vanishedFolders(before, call) : [];
+  if (changes.length + lostFolders.length === 0 && !call.intent.transfers?.length) return { after };
 
   const journal = journalOf(project, call.conversation);
   const promptedAt = state.get(PROMPTED_AT()) ?? 0;
   // The step matters more than the word about it, so git's failure to answer must not cost it.
-  const lost = mayHaveLost
+  const lostFiles = mayHaveLost
     ? await lossesOf(changes, { project, call, before, after, journal, promptedAt }).catch(() => [])
     : [];
+  const lost = [...lostFiles, ...lostFolders];
   const step: RecordedStep = {
     id: newStepId(),
     kind: call.intent.kind,

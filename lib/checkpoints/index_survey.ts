@@ -6,7 +6,8 @@ import { lstat } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
 import { parentOf } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
-import { describe } from "./copier.ts";
+import { executable } from "./committed.ts";
+import { describe, modeOf } from "./copier.ts";
 import { MAX_INEXACT_FILES } from "./limits.ts";
 import { readRecord, storePath, writeRecord } from "./store.ts";
 
@@ -31,9 +32,10 @@ export interface IndexSurvey {
   readonly submodules: readonly string[];
 }
 
-/** Whether git would give a file this mode. */
-export function isUsualMode(mode: number, fileMode: number): boolean {
-  return (mode & ~0o111) === fileMode && [0, (fileMode & 0o444) >> 2].includes(mode & 0o111);
+/** Whether a file has a mode that git would not give it. */
+export function hasOddMode(path: string, fileMode: number): boolean {
+  const info = lstat(path);
+  return info !== undefined && ![fileMode, executable(fileMode)].includes(modeOf(info));
 }
 
 /** The survey of a repository's index, made again only when that has changed. */
@@ -77,10 +79,6 @@ async function readIndex(
     else if (mode !== "120000") files.push(path);
   }
 
-  const hasOddMode = (path: string) => {
-    const info = lstat(`${root}/${path}`);
-    return info && !isUsualMode(describe(info).mode, fileMode);
-  };
   // The files that were touched last are the likeliest to differ from what a checkout would write.
   converted.sort((a, b) => b.modified - a.modified);
   return {
@@ -89,7 +87,10 @@ async function readIndex(
     overlooked: overlooked.slice(0, MAX_INEXACT_FILES),
     watched: files.length <= ALWAYS_WATCHED
       ? files
-      : files.slice(0, SOMETIMES_WATCHED).filter(hasOddMode).slice(0, ALWAYS_WATCHED),
+      : files.slice(0, SOMETIMES_WATCHED).filter((path) => hasOddMode(`${root}/${path}`, fileMode)).slice(
+        0,
+        ALWAYS_WATCHED,
+      ),
     submodules,
   };
 }

@@ -8,8 +8,7 @@ import { stateFolder } from "../system/folders.ts";
 import { memoized } from "../system/memoized.ts";
 import { contains } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
-import { describe } from "./copier.ts";
-import { isUsualMode, surveyIndex } from "./index_survey.ts";
+import { hasOddMode, surveyIndex } from "./index_survey.ts";
 import { MAX_FOLDER_FILES, MAX_UNTRACKED_FILES } from "./limits.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Version } from "./version.ts";
@@ -19,7 +18,7 @@ const CROWDED = "its folder has too many files";
 const UNREADABLE = "its folder cannot be read";
 
 /** Deno reads all of a folder's names at once. One that takes this many bytes itself has thousands. */
-const HUGE_FOLDER_BYTES = 256 << 10;
+export const HUGE_FOLDER_BYTES = 256 << 10;
 
 /** A file to take. Its path is relative to the root. */
 export interface ListedFile {
@@ -60,9 +59,11 @@ async function listRepository(
   { listing, seconds }: { listing: Listing; seconds: number },
 ): Promise<Snapshot["git"]> {
   const { root, gitDir, commonDir } = repository;
-  const [status, survey] = await Promise.all([
+  const [status, { survey, oddModes }] = await Promise.all([
     readStatus(root, ["--ignored=matching", "--ignore-submodules=all"], { seconds }),
-    surveyIndex(repository, seconds),
+    surveyIndex(repository, seconds).then((survey) => (
+      { survey, oddModes: survey.watched.filter((path) => hasOddMode(`${root}/${path}`, survey.fileMode)) }
+    )),
   ]);
   for (const folder of status.unreadable) listing.leftOut.set(folder, UNREADABLE);
   for (const { path: entry, kind, unstaged } of status.entries) {
@@ -80,11 +81,7 @@ async function listRepository(
   for (const [path, blob] of survey.overlooked) {
     if (!changed.has(path)) listing.changed.push({ path, committedAs: blob });
   }
-  for (const path of survey.watched) {
-    const info = lstat(`${root}/${path}`);
-    if (info && !isUsualMode(describe(info).mode, survey.fileMode)) addInexact({ path, state: "committed" });
-  }
-  for (const path of survey.converted) addInexact({ path, state: "committed" });
+  for (const path of [...oddModes, ...survey.converted]) addInexact({ path, state: "committed" });
   listing.nested.push(...survey.submodules.filter((path) => lstat(`${root}/${path}/.git`)));
   return {
     gitDir,

@@ -4,15 +4,16 @@ import { repositoryOf } from "../git/repository.ts";
 import { type Project, treeOf } from "../project/project.ts";
 import { isRegenerable } from "../project/regenerable.ts";
 import { isSecret } from "../secrets/files.ts";
-import { entriesOf, lstat } from "../system/files.ts";
+import { lstat } from "../system/files.ts";
 import { contains, listed, parentOf, shown } from "../system/paths.ts";
+import { attempt } from "../system/unavailable.ts";
 import { namedBy } from "./authorship.ts";
 import type { OpenCall } from "./calls.ts";
 import { type Checkpoint, filesIn, snapshotAt } from "./checkpoint.ts";
 import { hasLeft } from "./claims.ts";
 import { databaseOf } from "./databases.ts";
 import { claudesAmong, isSpareBackup, type Journal } from "./journal.ts";
-import { BUILD_OUTPUT } from "./listing.ts";
+import { BUILD_OUTPUT, HUGE_FOLDER_BYTES } from "./listing.ts";
 import type { FileChange, LostFile, RecordedStep } from "./steps.ts";
 import { contentKeyOf, isUnknown, isUnsaved, sameContent, textIdOf, type Version } from "./version.ts";
 
@@ -38,11 +39,10 @@ export async function lossesOf(changes: readonly FileChange[], aftermath: Afterm
   const removals = changes.filter((change): change is Removal => isRemovalOfWork(change, aftermath));
   const missed = await missedBySomeone(withoutMoved(removals, { changes, ...aftermath }), aftermath);
   const lost = await withoutThoseInGit(missed, aftermath.project);
-  const files = lost.map(({ path, before, after }): LostFile => {
+  return lost.map(({ path, before, after }): LostFile => {
     const how = !after ? "deleted" : after.state === "committed" ? "reverted" : "emptied";
     return { path, how, noCopy: before.noCopy };
   });
-  return [...files, ...vanishedFolders(aftermath)];
 }
 
 function isRemovalOfWork(change: FileChange, { project, before: checkpoint }: Aftermath): boolean {
@@ -132,20 +132,19 @@ async function withoutThoseInGit(removals: readonly Removal[], project: Project)
 }
 
 /** Folders that were too large to copy, and that are gone or empty now. */
-function vanishedFolders({ before, after, call }: Aftermath): LostFile[] {
-  const leftOutBefore = before.trees.flatMap(({ leftOut }) => Object.entries(leftOut));
-  const stillLeftOut = new Set(after.trees.flatMap(({ leftOut }) => Object.keys(leftOut)));
-  return leftOutBefore.flatMap(([path, noCopy]): LostFile[] => {
-    if (noCopy === BUILD_OUTPUT || (lstat(path) && stillLeftOut.has(path) && !isEmptyFolder(path))) return [];
-    const hasFiles = lstat(path) && !isEmptyFolder(path);
-    return hasFiles || wasCarriedOff(path, { call }) ? [] : [{ path, how: "deleted", noCopy }];
-  });
+export function vanishedFolders({ trees }: Checkpoint, call: OpenCall): LostFile[] {
+  return trees.flatMap(({ leftOut }) => Object.entries(leftOut))
+    .filter(([path, reason]) =>
+      reason !== BUILD_OUTPUT && isGoneOrEmpty(path) && !wasCarriedOff(path, { call })
+    )
+    .map(([path, noCopy]) => ({ path, how: "deleted", noCopy }));
 }
 
-/** Only a small folder is read to find out. */
-function isEmptyFolder(path: string): boolean {
-  const info = lstat(path);
-  return Boolean(info?.isDirectory) && info!.size <= 4096 && entriesOf(path).length === 0;
+/** Reading a huge folder takes half a second, so one of those counts as gone only if it is. */
+function isGoneOrEmpty(folder: string): boolean {
+  const info = lstat(folder);
+  if (!info) return true;
+  return info.size <= HUGE_FOLDER_BYTES && attempt(() => [...Deno.readDirSync(folder)].length) === 0;
 }
 
 /** One line that says what went, and how to get it back. */

@@ -2,7 +2,7 @@
 import { digest } from "../store/state.ts";
 import { lstat, textOf } from "../system/files.ts";
 import { attempt } from "../system/unavailable.ts";
-import { type Copier, describe } from "./copier.ts";
+import { type Copier, describe, modeOf } from "./copier.ts";
 import { databaseOf, isLog } from "./databases.ts";
 import type { ListedFile, Listing } from "./listing.ts";
 import { storePath, writeFile } from "./store.ts";
@@ -74,7 +74,7 @@ function privateFoldersOf(files: Snapshot["files"], root: string): Record<string
     if (folder.length <= root.length) continue;
     folders.add(folder.slice(0, folder.lastIndexOf("/")));
     const info = lstat(folder);
-    if (info?.isDirectory && (describe(info).mode & 0o044) !== 0o044) modes[folder] = describe(info).mode;
+    if (info?.isDirectory && (modeOf(info) & 0o044) !== 0o044) modes[folder] = modeOf(info);
   }
   return modes;
 }

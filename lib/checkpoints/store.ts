@@ -86,6 +86,13 @@ export function writeBlob(id: string, bytes: Uint8Array): void {
   noteGrowth(bytes.length);
 }
 
+export function blobHolds(id: string, bytes: Uint8Array): boolean {
+  const kept = attempt(() => Deno.readFileSync(blobPath(id)));
+  if (kept?.length !== bytes.length) return false;
+  for (let index = 0; index < bytes.length; index++) if (kept[index] !== bytes[index]) return false;
+  return true;
+}
+
 let grownBytes = 0;
 
 export function noteGrowth(bytes: number): void {
