@@ -47,9 +47,15 @@ export async function surveyIndex({ root, gitDir }: Repository, seconds: number)
   const cache = storePath(`caches/${digest(root)}-index.json`);
   const known = readRecord<IndexSurvey>(cache);
   if (known?.stamp === stamp) return known;
-  const survey = { stamp, fileMode, ...await readIndex(root, { fileMode, seconds }) };
-  attempt(() => writeRecord(cache, survey));
-  return survey;
+  try {
+    const survey = { stamp, fileMode, ...await readIndex(root, { fileMode, seconds }) };
+    attempt(() => writeRecord(cache, survey));
+    return survey;
+  } catch (error) {
+    // Little of it changes from one index to the next, and the unsaved files must not go without copies for its sake.
+    if (known) return known;
+    throw error;
+  }
 }
 
 const ENTRY = /(\w) (\d+) (\w+) \d\t([^\0]+)\0.*\n +mtime: (\d+).*\n.*\n.*\n +size: (\d+)/g;

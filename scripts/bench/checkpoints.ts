@@ -43,6 +43,7 @@ function fill(box: Sandbox, { count, pathOf }: { count: number; pathOf: (index: 
 async function letSettle(box: Sandbox): Promise<void> {
   await new Promise((resolve) => setTimeout(resolve, 2_100));
   box.git("status");
+  await box.hook("checkpoint", PROMPT);
 }
 
 function changeOneFile(box: Sandbox): (round: number) => void {
