@@ -42,6 +42,8 @@ export interface Intent {
   readonly bringsCommits?: boolean;
   readonly stashes?: boolean;
   readonly unstashes?: boolean;
+  /** If it does either, the stashes that there were. */
+  readonly stashesBefore?: readonly string[];
   readonly onlyCommits?: boolean;
 }
 

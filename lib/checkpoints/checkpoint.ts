@@ -67,12 +67,15 @@ export async function takeCheckpoint(
   let fault: string | undefined;
   let pending = roots.filter((root) => !contains(root, home) && lstat(root)?.isDirectory);
   while (pending.length > 0) {
-    const listings = await mapLimited(pending, (root) => listInTime(root, urgent).catch(reasonOf));
+    const listings = await mapLimited(
+      pending,
+      (root) => listInTime(root, { project, urgent }).catch(reasonOf),
+    );
     const inside: string[] = [];
     for (const [index, listing] of listings.entries()) {
       const root = pending[index];
       if (typeof listing === "string") {
-        fault ??= listing;
+        if (roots.includes(root)) fault ??= listing;
         trees.push(leftOutTree(root, UNLISTED));
         continue;
       }
@@ -91,13 +94,16 @@ export async function takeCheckpoint(
 }
 
 /** A repository that was too slow for one call is not tried again for each of the next. */
-async function listInTime(root: string, urgent: boolean): Promise<Listing> {
-  if (!urgent) return await listTree(root, LISTING_SECONDS.patient);
+async function listInTime(
+  root: string,
+  { project, urgent }: { project: Project; urgent: boolean },
+): Promise<Listing> {
+  if (!urgent) return await listTree(root, { project, seconds: LISTING_SECONDS.patient });
   const note = storePath(`caches/${digest(root)}-slow.json`);
   const slow = readRecord<{ until: number; reason: string }>(note);
   if (slow && Date.now() < slow.until) throw new Unavailable(slow.reason, "timeout");
   try {
-    return await listTree(root, LISTING_SECONDS.urgent);
+    return await listTree(root, { project, seconds: LISTING_SECONDS.urgent });
   } catch (error) {
     if (error instanceof Unavailable && error.fault === "timeout") {
       writeRecord(note, { until: Date.now() + PAUSE_AFTER_TIMEOUT_MS, reason: error.message });

@@ -1,7 +1,6 @@
 // Ownership follows content: which of a step's results are Claude's own, and where the person's work went.
-import { repositoryOf } from "../git/repository.ts";
 import { type Project, treeOf } from "../project/project.ts";
-import { lstat, textOf } from "../system/files.ts";
+import { lstat } from "../system/files.ts";
 import { contains } from "../system/paths.ts";
 import { namedBy } from "./authorship.ts";
 import type { OpenCall, Transfer } from "./calls.ts";
@@ -9,6 +8,7 @@ import { type Checkpoint, filesIn, leftOutAt, snapshotAt } from "./checkpoint.ts
 import type { Base } from "./committed.ts";
 import { claudesAmong, type Journal, type JournalEntry } from "./journal.ts";
 import { BUILD_OUTPUT } from "./listing.ts";
+import { stashesAt } from "./stashes.ts";
 import type { FileChange } from "./steps.ts";
 import { contentKeyOf, isUnknown, isUnsaved, sameContent, textIdOf, type Version } from "./version.ts";
 
@@ -77,8 +77,11 @@ export async function entriesFor(ended: EndedCall): Promise<JournalEntry[]> {
   for (const transfer of carried.filter(({ to }) => !treeOf(project, to) && lstat(to))) {
     entries.push(...parkedBy(transfer, journal));
   }
-  const stash = intent.stashes ? newestStash(call.cwd, before.time) : undefined;
-  return stash ? [...entries, { kind: "stash", commit: stash }] : entries;
+  const made = intent.stashesBefore
+    ? stashesAt(call.cwd).filter((commit) => !intent.stashesBefore!.includes(commit))
+    : [];
+  for (const commit of intent.stashes ? made : []) entries.push({ kind: "stash", commit });
+  return entries;
 }
 
 /** Whether a change left nothing of the file's unsaved content at its path. */
@@ -152,11 +155,4 @@ function parkedBy({ from, to, how }: Transfer, journal: Journal): JournalEntry[]
       ? { ...entry, from: entry.from + from.slice(entry.to.length), to }
       : { ...entry, to: to + entry.to.slice(from.length) }
   );
-}
-
-/** The stash on top, if it was made after a moment. */
-function newestStash(cwd: string, since: number): string | undefined {
-  const reflog = textOf(`${repositoryOf(cwd)?.commonDir}/logs/refs/stash`) ?? "";
-  const [, commit, seconds] = /^\w+ (\w+) .*> (\d+) /.exec(reflog.trimEnd().split("\n").at(-1)!) ?? [];
-  return Number(seconds) >= Math.floor(since / 1000) ? commit : undefined;
 }

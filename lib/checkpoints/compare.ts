@@ -16,7 +16,7 @@ export interface Difference {
   readonly path: string;
   readonly before: Version | null;
   readonly after: Version | null;
-  /** What the commits that a checkout, a pull or a merge brought in between have at this path. */
+  /** What the commits that a checkout, a pull, a merge or a stash brought in between have at this path. */
   readonly brought?: readonly Version[];
   /** The new state is just what one of those commits has. */
   readonly isBrought?: true;
@@ -29,9 +29,10 @@ export interface Comparison {
   readonly movedHeads: readonly string[];
 }
 
+/** `stashes` are those that may have been applied in between. */
 export async function compareCheckpoints(
   before: Checkpoint,
-  { after, copier }: { after: Checkpoint; copier: Copier },
+  { after, copier, stashes = [] }: { after: Checkpoint; copier: Copier; stashes?: readonly string[] },
 ): Promise<Comparison> {
   const earlier = filesIn(before);
   const later = filesIn(after);
@@ -41,6 +42,8 @@ export async function compareCheckpoints(
     if (old === undefined || now === undefined || !sameVersion(old, now)) paths.add(path);
   }
 
+  // A stash keeps untracked files in its third parent.
+  const stashed = stashes.flatMap((commit) => [commit, `${commit}^3`]);
   const movedHeads: string[] = [];
   const sources = new Map<Snapshot, string[]>();
   const newTrees = new Set<Snapshot>();
@@ -53,7 +56,7 @@ export async function compareCheckpoints(
       ? await headMovesBetween(old, tree)
       : { broughtBy: tree.git.head };
     for (const path of committed) paths.add(`${tree.root}/${path}`);
-    sources.set(tree, [...broughtBy ? [broughtBy] : [], ...tree.git.incoming]);
+    sources.set(tree, [...broughtBy ? [broughtBy] : [], ...tree.git.incoming, ...stashed]);
   }
   // Where case does not count, a file that is only spelt differently is not new. Deleting it would delete the old one.
   const spellings = new Set(Array.from(earlier, ([path, version]) => version && comparable(path)));
@@ -115,7 +118,7 @@ async function withBrought(
     const brought = sources.flatMap((source) => source?.get(path) ?? []);
     const isBrought = after
       ? brought.some(({ id }) => id === after.id || id === after.lfId)
-      : difference.before?.state === "committed" && brought.length < sources.length;
+      : difference.before?.state === "committed" && sources[0]?.has(path) === false;
     return {
       ...difference,
       brought: brought.length > 0 ? brought : undefined,

@@ -2,6 +2,7 @@
 import type { Context } from "../core/hook.ts";
 import { treeOf } from "../project/project.ts";
 import { lstat } from "../system/files.ts";
+import { memoized } from "../system/memoized.ts";
 import { attribute, type Ending } from "./authorship.ts";
 import type { OpenCall } from "./calls.ts";
 import { type Checkpoint, takeCheckpoint, UNLISTED, versionsAt } from "./checkpoint.ts";
@@ -9,10 +10,13 @@ import { entriesFor } from "./claims.ts";
 import { compareCheckpoints, type Difference } from "./compare.ts";
 import { copierFor, LAST_MISS, LOSS, PROMPTED_AT } from "./conversation.ts";
 import { databaseOf, filesOfDatabase, isDatabase } from "./databases.ts";
-import { journalOf } from "./journal.ts";
+import { type Journal, journalOf } from "./journal.ts";
 import { describeLoss, lossesOf, vanishedFolders } from "./losses.ts";
 import { type FileChange, newStepId, type RecordedStep, saveStep } from "./steps.ts";
 import { isUnknown, sameContent, textIdOf } from "./version.ts";
+
+/** How far down the list an applied stash is looked for. */
+const APPLIED_STASHES = 3;
 
 export interface CallEnd {
   readonly call: OpenCall;
@@ -41,12 +45,15 @@ export async function recordStep(
     urgent: context.event.kind.startsWith("before-"),
   });
   if (before.fault || after.fault) state.put(LAST_MISS(), Date.now());
-  const { differences, movedHeads } = await compareCheckpoints(before, { after, copier });
-  const changes = await markWritten(attribute(differences, { call, ending, project }), { context, call });
+  const stashes = call.intent.unstashes ? call.intent.stashesBefore?.slice(0, APPLIED_STASHES) : undefined;
+  const { differences, movedHeads } = await compareCheckpoints(before, { after, copier, stashes });
+  const journalAt = memoized((_: void) => journalOf(project, call.conversation));
+  const own = differences.map((difference) => withoutOwnSources(difference, journalAt()));
+  const changes = await markWritten(attribute(own, { call, ending, project }), { context, call });
   const lostFolders = mayHaveLost ? vanishedFolders(before, call) : [];
   if (changes.length + lostFolders.length === 0 && !call.intent.transfers?.length) return { after };
 
-  const journal = journalOf(project, call.conversation);
+  const journal = journalAt();
   const promptedAt = state.get(PROMPTED_AT()) ?? 0;
   // The step matters more than the word about it, so git's failure to answer must not cost it.
   const lostFiles = mayHaveLost
@@ -81,6 +88,14 @@ export async function recordStep(
   }
   journal.add(await entriesFor({ project, call, before, changes, journal }));
   return { step: isWorthKeeping ? step : undefined, after };
+}
+
+/** Claude's own content stays its own when it comes back from a stash or another branch. */
+function withoutOwnSources(difference: Difference, journal: Journal): Difference {
+  const { path, after, brought, isBrought } = difference;
+  if (!brought) return difference;
+  const others = brought.filter((version) => !journal.claimTo(path, version));
+  return { ...difference, brought: others, isBrought: journal.claimTo(path, after) ? undefined : isBrought };
 }
 
 function removedFolderModes({ trees }: Checkpoint): Record<string, number> | undefined {

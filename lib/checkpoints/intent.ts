@@ -16,6 +16,7 @@ import { oneLine } from "../system/text.ts";
 import { attempt } from "../system/unavailable.ts";
 import type { Intent, Transfer } from "./calls.ts";
 import { MAX_NAMED_FILES } from "./limits.ts";
+import { stashesAt } from "./stashes.ts";
 
 const MAX_LABEL = 200;
 const MAX_EXTRA_ROOTS = 4;
@@ -59,6 +60,7 @@ export function intentOf(command: ShellCommand, project: Project): Intent | unde
     bringsCommits: (movesHead(steps) || has("discard")) && !has("stage") && !has("unstash"),
     stashes: has("stash"),
     unstashes: has("unstash"),
+    stashesBefore: has("stash") || has("unstash") ? stashesAt(command.cwd) : undefined,
     onlyCommits: onlyReadsAndCommits(steps),
   };
 }

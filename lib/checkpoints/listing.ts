@@ -1,9 +1,10 @@
 // Which files of a working tree or a plain folder a checkpoint takes, and which it leaves out.
 import { readStatus } from "../git/git.ts";
 import { incomingOf, type Repository, repositoryOf } from "../git/repository.ts";
+import { type Project, treeOf } from "../project/project.ts";
 import { isCache, isOutput, isRegenerable } from "../project/regenerable.ts";
 import { isSecret } from "../secrets/files.ts";
-import { lstat } from "../system/files.ts";
+import { lstat, textOf } from "../system/files.ts";
 import { stateFolder } from "../system/folders.ts";
 import { memoized } from "../system/memoized.ts";
 import { contains } from "../system/paths.ts";
@@ -41,11 +42,28 @@ export interface Listing {
   readonly nested: string[];
 }
 
+/** Settings with which `git status` starts programs of the repository's choosing. */
+const STARTS_PROGRAMS = /fsmonitor|filter|include|promisor|partialclone/i;
+
+/** A repository that came in an archive brings its own config, and a checkpoint must not run what that names. */
+function isSafeToAsk({ root, gitDir, commonDir }: Repository, project: Project): boolean {
+  const own = repositoryOf(project.root);
+  if (own && contains(own.commonDir, commonDir) && treeOf(project, root)) return true;
+  return [`${commonDir}/config`, `${gitDir}/config.worktree`].every((file) =>
+    !STARTS_PROGRAMS.test(textOf(file, Infinity) ?? "")
+  );
+}
+
 /** Lists a repository's working tree, or else a plain folder. */
-export async function listTree(root: string, seconds: number): Promise<Listing> {
+export async function listTree(
+  root: string,
+  { project, seconds }: { project: Project; seconds: number },
+): Promise<Listing> {
   const listing: Listing = { changed: [], untracked: [], inexact: [], leftOut: new Map(), nested: [] };
   const repository = repositoryOf(root);
-  const git = repository?.root === root ? await listRepository(repository, { listing, seconds }) : undefined;
+  const git = repository?.root === root && isSafeToAsk(repository, project)
+    ? await listRepository(repository, { listing, seconds })
+    : undefined;
   if (!git) listPlainFolder(root, listing);
   const state = stateFolder();
   const untracked = contains(root, state)

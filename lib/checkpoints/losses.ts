@@ -1,11 +1,10 @@
 // The unsaved work that a call deleted, emptied or reverted, and that is now nowhere else.
 import { answerOf } from "../git/git.ts";
-import { repositoryOf } from "../git/repository.ts";
 import { type Project, treeOf } from "../project/project.ts";
 import { isRegenerable } from "../project/regenerable.ts";
 import { isSecret } from "../secrets/files.ts";
 import { lstat } from "../system/files.ts";
-import { contains, listed, parentOf, shown } from "../system/paths.ts";
+import { contains, listed, shown } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
 import { namedBy } from "./authorship.ts";
 import type { OpenCall } from "./calls.ts";
@@ -14,6 +13,7 @@ import { hasLeft } from "./claims.ts";
 import { databaseOf } from "./databases.ts";
 import { claudesAmong, isSpareBackup, type Journal } from "./journal.ts";
 import { BUILD_OUTPUT, HUGE_FOLDER_BYTES } from "./listing.ts";
+import { stashesAt } from "./stashes.ts";
 import type { FileChange, LostFile, RecordedStep } from "./steps.ts";
 import { contentKeyOf, isUnknown, isUnsaved, sameContent, textIdOf, type Version } from "./version.ts";
 
@@ -38,7 +38,7 @@ interface Aftermath {
 export async function lossesOf(changes: readonly FileChange[], aftermath: Aftermath): Promise<LostFile[]> {
   const removals = changes.filter((change): change is Removal => isRemovalOfWork(change, aftermath));
   const missed = await missedBySomeone(withoutMoved(removals, { changes, ...aftermath }), aftermath);
-  const lost = await withoutThoseInGit(missed, aftermath.project);
+  const lost = await withoutThoseInGit(missed, aftermath);
   return lost.map(({ path, before, after }): LostFile => {
     const how = !after ? "deleted" : after.state === "committed" ? "reverted" : "emptied";
     return { path, how, noCopy: before.noCopy };
@@ -106,18 +106,22 @@ async function missedBySomeone(removals: readonly Removal[], aftermath: Aftermat
 }
 
 /** Without what a commit, a stash or the index holds. That git has an object does not mean that anything does. */
-async function withoutThoseInGit(removals: readonly Removal[], project: Project): Promise<Removal[]> {
+async function withoutThoseInGit(
+  removals: readonly Removal[],
+  { project, before }: Aftermath,
+): Promise<Removal[]> {
   const kept = new Set<string | undefined>();
-  const rootAround = ({ path }: Removal) =>
-    (repositoryOf(parentOf(path)) ?? repositoryOf(project.root))?.root;
+  const rootAround = ({ path }: Removal) => {
+    const tree = snapshotAt(before, path);
+    return tree?.git ? tree.root : treeOf(project, path) ?? project.root;
+  };
   for (const [root, inRoot] of Map.groupBy(removals, rootAround)) {
     const ids = inRoot.flatMap(({ before }) => [before.id ?? [], before.lfId ?? []].flat());
-    if (!root || ids.length === 0 || !lstat(`${root}/.git`)) continue;
+    if (ids.length === 0 || !lstat(`${root}/.git`)) continue;
     const types = await answerOf(root, ["cat-file", "--batch-check=%(objecttype)"], `${ids.join("\n")}\n`);
     if (!types?.split("\n").includes("blob")) continue;
-    const stashes = (await answerOf(root, ["stash", "list", "--format=%H"]))?.split("\n").filter(Boolean) ??
-      [];
-    const sources = ["--all", "--indexed-objects", ...stashes.slice(0, SEARCHED_COMMITS)];
+
+    const sources = ["--all", "--indexed-objects", ...stashesAt(root).slice(0, SEARCHED_COMMITS)];
     const args = [
       "rev-list",
       "--objects",
@@ -148,7 +152,10 @@ function isGoneOrEmpty(folder: string): boolean {
 }
 
 /** One line that says what went, and how to get it back. */
-export function describeLoss({ id, label, lost = [], meanwhile }: RecordedStep, cwd: string): string {
+export function describeLoss({ id, label, lost: all = [], meanwhile }: RecordedStep, cwd: string): string {
+  // A database is named once, not with each of its side files.
+  const paths = new Set(all.map(({ path }) => path));
+  const lost = all.filter(({ path }) => databaseOf(path) === path || !paths.has(databaseOf(path)));
   const byHow = Map.groupBy(lost, ({ how }) => how);
   const what = [...byHow].map(([how, files]) => `${how} ${listed(files.map(({ path }) => path), cwd)}`);
   const uncopied = lost.filter(({ noCopy }) => noCopy);

@@ -40,7 +40,10 @@ interface StoredRecord {
   readonly rank: number;
 }
 
-const RANK = { idle: 0, step: 1, loss: 2, inUse: 3 };
+/** A database that every test run changes must not push out the small steps, which free next to nothing. */
+const HEAVY_BYTES = 1 << 20;
+
+const RANK = { idle: 0, heavyStep: 1, step: 2, loss: 3, inUse: 4 };
 
 /** Prunes once an hour, and whenever the store may have outgrown its limit. */
 export function pruneIfDue({ configs, project }: Context): void {
@@ -71,11 +74,12 @@ export function reportGrowth(): void {
 function prune({ overall, own, ownFolder }: { overall: Limits; own: Limits; ownFolder: string }): void {
   const start = Date.now();
   const isOwn = ({ path }: StoredRecord) => path.startsWith(ownFolder);
-  const all = readRecords();
+
   const isExpired = (record: StoredRecord) =>
     start - record.time > (isOwn(record) ? own : overall).days * DAY_MS;
   const blobSizes = new Map(filesOf(storePath("blobs")).map(({ name, size }) => [name, size]));
 
+  const all = readRecords(blobSizes);
   const current = all.filter((record) => !isExpired(record));
   const ownKept = new Set(within(current.filter(isOwn), { limit: own.bytes, blobSizes }).records);
   const kept = within(current.filter((record) => !isOwn(record) || ownKept.has(record)), {
@@ -107,7 +111,7 @@ function filesOf(folder: string): { name: string; path: string; time: number; si
   });
 }
 
-function readRecords(): StoredRecord[] {
+function readRecords(blobSizes: ReadonlyMap<string, number>): StoredRecord[] {
   const projects = entriesOf(storePath("projects")).map(({ name }) => storePath(`projects/${name}`));
   const folders = projects.flatMap((project) =>
     ["steps", "calls", "turns", "journals"].map((kind) => `${project}/${kind}`)
@@ -116,7 +120,15 @@ function readRecords(): StoredRecord[] {
     // A journal tells contents apart by their ids, and needs none of them.
     const text = path.endsWith(".jsonl") ? "" : Deno.readTextFileSync(path);
     const blobs = [...new Set(Array.from(text.matchAll(BLOB_ID), ([, id]) => id))];
-    return { path, time, size, blobs, rank: rankOf(path, { text, time }) };
+    const weight = blobs.reduce((sum, id) => sum + (blobSizes.get(id) ?? 0), size);
+    const rank = rankOf(path, { text, time });
+    return {
+      path,
+      time,
+      size,
+      blobs,
+      rank: rank === RANK.step && weight > HEAVY_BYTES ? RANK.heavyStep : rank,
+    };
   });
 }
 

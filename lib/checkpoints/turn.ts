@@ -14,7 +14,7 @@ import { recordEvent } from "./record.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { type FileChange, type RecordedStep, stepsSince } from "./steps.ts";
 import { whileWriting } from "./store_lock.ts";
-import { isUnknown, sameContent, type Version } from "./version.ts";
+import { isUnknown, sameContent, textIdOf, type Version } from "./version.ts";
 
 /** When a subagent's own stop was checked. */
 const SUBAGENT_CHECKED = stateKey<number>("subagent checked");
@@ -189,7 +189,12 @@ function fromHistory(
     before: change.after,
     after: index + 1 < history.length ? history[index + 1].before : after,
   }));
-  const checkouts = history.filter(({ author }) => author === "nobody");
+  const isRevert = ({ after, step }: StepChange) =>
+    after?.state === "committed" && step.movedHeads.length === 0;
+  const written = history.filter((change) => change.author !== "nobody" && !isRevert(change));
+  const ownIds = new Set(written.flatMap((change) => textIdOf(change.after) ?? []));
+  const isOthers = (version: Version | null) => !ownIds.has(textIdOf(version)!);
+  const checkouts = history.filter(({ author, after }) => author === "nobody" && isOthers(after));
   const personsEdits = [...trustsGaps ? gaps : [], ...checkouts]
     .filter((edit) =>
       !sameContent(edit.before, edit.after) && !isUnknown(edit.before) && !isUnknown(edit.after)

@@ -273,3 +273,22 @@ test("a step in format 1 can be undone", async (box) => {
   await undo(box, "last");
   assert.equal(box.read("a.txt"), "hello\n");
 });
+
+test("a repository inside the project gets no program of its own run", async (box) => {
+  box.git("init", "-q", "unpacked");
+  box.write({ "unpacked/a.txt": "work\n" });
+  box.git("-C", "unpacked", "add", "a.txt");
+  box.git("-C", "unpacked", "config", "core.fsmonitor", `touch '${box.top}/ran'; false`);
+  await conversationIn(box).opaque(() => Deno.removeSync(box.at("unpacked/a.txt")));
+  await undo(box, "last");
+  assert.deepEqual([box.exists(`${box.top}/ran`), box.read("unpacked/a.txt")], [false, "work\n"]);
+}, POSIX);
+
+test("large steps are pruned before small ones that are older", async (box) => {
+  userConfig(box, { maxMegabytes: 6 });
+  const claude = conversationIn(box);
+  await claude.write("small.txt", "x\n");
+  for (const digit of "12345") await claude.opaque(() => box.write({ "large.bin": digit.repeat(1_500_000) }));
+  const left = await labels(box);
+  assert.ok(left.length < 6 && left.at(-1) === "small.txt", left.join());
+});

@@ -94,3 +94,16 @@ test("a subagent answers for its own work, in its own worktree too", async (box)
   assert.deepEqual(sentBack(await here.stop({ hook_event_name: "SubagentStop" })), ["subagents"]);
   assert.deepEqual(sentBack(await apart.stop({ hook_event_name: "SubagentStop" })), ["worktrees"]);
 }, POSIX);
+
+test("a stash is its author's, also when it is applied in a later turn", async (box) => {
+  box.commit({ ...RUFF, "theirs.py": "x = old\n" });
+  box.write({ "theirs.py": "x = persons\n", "untracked.py": "x = persons_too\n" });
+  const claude = conversationIn(box, { hooks: HOOKS });
+  await claude.prompt();
+  await claude.write("own.py", "x = claudes\n");
+  await claude.run("git stash -qu");
+  assert.deepEqual(sentBack(await claude.stop()), []);
+  await claude.prompt();
+  await claude.run("git stash pop -q");
+  assert.deepEqual(sentBack(await claude.stop()), ["claudes"]);
+}, POSIX);
