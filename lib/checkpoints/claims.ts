@@ -24,7 +24,7 @@ interface EndedCall {
 
 /** What the journal should learn from a call. */
 export async function entriesFor(ended: EndedCall): Promise<JournalEntry[]> {
-  const { call, before, changes, journal, project } = ended;
+  const { call, changes, journal, project } = ended;
   const { intent } = call;
   const time = Date.now();
   const persons = await personsFiles(ended);

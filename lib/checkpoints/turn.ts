@@ -200,10 +200,8 @@ function fromHistory(
       !sameContent(edit.before, edit.after) && !isUnknown(edit.before) && !isUnknown(edit.after)
     )
     .map(({ before, after }) => ({ before, after }));
-  const ownIds = new Set(
-    history.filter(({ author }) => author !== "nobody").map((change) => change.after?.id),
-  );
-  const brought = all.flatMap((change) => change.brought ?? []).filter(({ id }) => !ownIds.has(id));
+  const reverts = history.filter(isRevert).map((change) => change.after!);
+  const brought = [...all.flatMap((change) => change.brought ?? []), ...reverts].filter(isOthers);
   // Without the events after calls, a checkout before the first change shows only in what that began from.
   const checkedOut = before !== first.before && first.before?.state === "committed" ? [first.before] : [];
   return {
