@@ -15,6 +15,10 @@ const NEW_FOR_MS = 24 * 60 * 60 * 1000;
 
 const INSTALLED = /\/(site-packages|venv|vendor\/bin|\.yarn)\/|\/bin\/activate$/;
 
+/** The first lines of what autoconf, automake, libtool and CMake write: very long, and all about their own output. */
+const BUILD_SYSTEMS_OWN =
+  /^#.*(generated (automatically )?by (GNU Autoconf|automake|configure|config\.status)|CMAKE generated file)/im;
+
 /** The text of a script that is the project's or Claude's, for a command that starts in `cwd`. */
 export function scriptTextOf(path: string, cwd: string): string | undefined {
   if (!isKnown(path) || path.startsWith(REMOTE) || isSecret(path)) return undefined;
@@ -28,7 +32,8 @@ export function scriptTextOf(path: string, cwd: string): string | undefined {
     (!below(homeFolder(), path)?.startsWith(".") &&
       (repositoryOf(path) || Date.now() - changed < NEW_FOR_MS));
   const text = isOwn ? textOf(path) : undefined;
-  return text?.includes("\0") ? undefined : text?.replaceAll("\r\n", "\n");
+  const isScript = text !== undefined && !text.includes("\0") && !BUILD_SYSTEMS_OWN.test(text.slice(0, 500));
+  return isScript ? text.replaceAll("\r\n", "\n") : undefined;
 }
 
 /** The typed command and each script's line that lead to a call, outermost first. Empty for a call that was typed. */
@@ -62,7 +67,7 @@ async function isCommitted({ file, part }: ScriptSource): Promise<boolean> {
 
 /**
  * Whether a call stands in a script, recipe or entry whose own text is as in HEAD. So does, for this purpose, one that
- * the project's build made and git ignores, such as CMake's Makefile.
+ * the project's build made and git ignores, such as a compiled `lib/cli.js`.
  */
 export async function isAsInHead({ source }: Call): Promise<boolean> {
   return source !== undefined && await isCommitted(source);

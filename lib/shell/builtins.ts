@@ -127,7 +127,12 @@ const ROWS: Readonly<Record<string, Builtin>> = {
   continue: leaveRound,
   exit: ({ scope, args: [code] }, { process }) => jump(process.exits, { scope, code }),
   return: ({ scope, args: [code] }, { returns, process }) => jump(returns ?? process.exits, { scope, code }),
-  unset: ({ args, scope }) => succeeding(args.reduce((next, name) => bound(next, name, []), scope)),
+  unset({ args, scope }, { process }) {
+    const { operands: names, has } = optionsOf(args);
+    if (!has("f")) return succeeding(names.reduce((next, name) => bound(next, name, []), scope));
+    for (const name of names) process.functions.delete(name);
+    return succeeding(scope);
+  },
   shopt: ({ args, scope }) => succeeding(args.includes("dotglob") ? bound(scope, "dotglob", []) : scope),
   let: ({ args, scope }) => eitherWay(withUnknown(scope, args.join(" "))),
   printf({ args, scope }) {

@@ -66,6 +66,8 @@ export interface Frame extends Pick<Call, "parent" | "capturedBy" | "afterFailur
   readonly depth: number;
   /** How many calls the whole reading may have made by the end of this. */
   readonly maxCalls: number;
+  /** When following a script on disk is given up, so that there is time left to judge the rest. */
+  readonly giveUpAt?: number;
   /** The functions that are running. */
   readonly inside: readonly string[];
   readonly returns?: Jumps;

@@ -254,7 +254,8 @@ export function readJustfile(path: string, surroundings: RecipeSurroundings = {}
 
     const names = [...justfile.recipes.keys()];
     const marked = names.find((name) => /[[,] *default *[\],]/.test(justfile.recipes.get(name)!.attributes));
-    const pending = goals.length > 0 ? [...goals] : [marked ?? names[0] ?? ""];
+    const first = names.find((name) => justfile.recipes.get(name)!.source.file === path);
+    const pending = goals.length > 0 ? [...goals] : [marked ?? first ?? ""];
     while (pending.length > 0) run(pending.shift()!, pending);
     return commands;
   }

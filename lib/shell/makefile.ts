@@ -61,7 +61,8 @@ function plan(
         return [{ rule, stem }, ...own];
       }
     }
-    return own;
+    const hasNoRule = own.length === 0 && timeOf(target) === undefined;
+    return hasNoRule ? (byTarget.get(".DEFAULT") ?? []).map(({ rule }) => ({ rule, stem: "" })) : own;
   }
 
   /** Adds the commands for a target, and says whether it is made anew. */

@@ -11,6 +11,7 @@ import { walk, walkScript } from "./walk.ts";
 
 const MAX_CALLS = 100_000;
 const MAX_CALLS_IN_SCRIPT = 20_000;
+const SECONDS_FOR_SCRIPT = 4;
 const MAX_LOOP_ROUNDS = 20_000;
 
 /** Programs that hardly ever fail, so that `mkdir x && cd x; …` is taken to continue in x. */
@@ -67,6 +68,9 @@ export function readShell(
         const limit = frame.source ? MAX_CALLS_IN_SCRIPT : MAX_CALLS;
         throw new Unavailable(`It runs more than the limit of ${limit} commands`);
       }
+      if (Date.now() > (frame.giveUpAt ?? Infinity)) {
+        throw new Unavailable(`It could not be followed within the limit of ${SECONDS_FOR_SCRIPT} s`);
+      }
       checkTime();
       return machine.execute(call, runnerFor(call, site)) ?? BUILTINS.get(call.program)?.(call, frame) ??
         (RELIABLE.test(call.program) ? succeeding(scope) : eitherWay(scope));
@@ -118,6 +122,7 @@ function runnerFor(call: Call, { frame, text, globbed }: Site): Runner {
     stdin: stdin === undefined || stdin === call.stdin ? frame.stdin : { text: stdin, typed: false },
     source: source ?? frame.source,
     original,
+    giveUpAt: frame.giveUpAt ?? (source && Date.now() + SECONDS_FOR_SCRIPT * 1000),
     maxCalls: source ? Math.min(frame.maxCalls, shell.calls.length + MAX_CALLS_IN_SCRIPT) : frame.maxCalls,
   });
   const inChildShell = (script: string, { scope = call.scope }: Start, child: Frame) =>

@@ -10,6 +10,7 @@ import {
   distinct,
   eitherWay,
   type Flow,
+  joinedByFolder,
   merged,
   negated,
   statesOf,
@@ -141,8 +142,9 @@ function sequence(statements: readonly Statement[], scope: Scope, frame: Frame):
     const stops = (failed: Scope) => failed.exitsOnError && statement.command.type !== "AndOr";
     const next = distinct([...flow.ok, ...flow.failed.filter((failed) => !stops(failed))]);
     // In a typed command, lines after an `exit` are still read, in case it is not the exit that it seems.
-    if (next.length > 0) scopes = next;
-    else if (skipsDeadBranches(frame) && flow.failed.length === 0) break;
+    if (next.length === 0 && skipsDeadBranches(frame) && flow.failed.length === 0) break;
+    // A script is long, and each state would have all the rest of it followed once more.
+    if (next.length > 0) scopes = frame.source ? joinedByFolder(next) : next;
   }
   return flow;
 }

@@ -18,7 +18,7 @@ interface GlobOptions {
 }
 
 /** picomatch reads some of these as a regular expression would, escaped or not. */
-const SPECIAL = /[\\"()|+@!{}[\]*?$^\n]/g;
+const SPECIAL = /[\\"()|+@!{}[\]*?$^.\n]/g;
 
 /** An escaped character, a bracket expression, the start of an extended glob, or any other character. */
 const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|[?*+@!]\(|./gs;
@@ -26,6 +26,11 @@ const TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*\]|[?*+@!]\(|./gs;
 /** A private-use character that takes a literal one's place, in the pattern and in the text alike. */
 function standIn(character: string): string {
   return String.fromCharCode(0xe000 + character.charCodeAt(0));
+}
+
+/** To picomatch a letter is ASCII. In bash's usual locale, most of what comes after ASCII is a letter too. */
+function withAccents(posixClass: string): string {
+  return /alpha|alnum/.test(posixClass) ? `${posixClass}\u00c0-\ud7ff` : posixClass;
 }
 
 /** A test for names or paths, by the shell's rules. A pattern that makes no sense matches only itself. */
@@ -48,7 +53,10 @@ function matcherOf(tokens: readonly string[], options: GlobOptions): Matcher {
     else if (token === ")" && depth > 0) depth--;
     else if (token[0] === "[" && token.length > 1) {
       const [, negation, members] = /^\[([!^]?)(.*)\]$/s.exec(token)!;
-      const listed = members.replace(/\[:\w+:\]|\\?(.)/gs, (all, one) => (one ? literal(one) : all));
+      const listed = members.replace(
+        /\[:\w+:\]|\\?(.)/gs,
+        (all, one) => (one ? literal(one) : withAccents(all)),
+      );
       return `[${negation ? "^" : ""}${listed}]`;
     } else if (!/[*?]/.test(token) && !(token === "|" && depth > 0) && !(braces && /[{}]/.test(token))) {
       return literal(token);

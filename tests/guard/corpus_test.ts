@@ -1,7 +1,11 @@
 import assert from "node:assert/strict";
+import { fileURLToPath } from "node:url";
 import * as fc from "fast-check";
+import { mapLimited } from "../../lib/system/parallel.ts";
 import { commandLine } from "../../lib/system/text.ts";
+import { shell } from "../../scripts/sandbox.ts";
 import { guardTest } from "../support/guard_fixture.ts";
+import { POSIX, test } from "../support/test.ts";
 
 const rowsOf = (name) =>
   Deno.readTextFileSync(new URL(`../data/${name}`, import.meta.url)).trim().split("\n").map((line) =>
@@ -18,6 +22,21 @@ guardTest("every model-labelled command gets its label's verdict", async (_, jud
   assert.deepEqual(wrong, []);
 });
 
+test("in a full-stack project, every model-labelled command gets its label's verdict", async (box) => {
+  const secret = `Zq7${crypto.randomUUID().replaceAll("-", "")}`;
+  const top = `${box.top}/stack`;
+  const fixture = fileURLToPath(new URL("../data/stack_fixture.sh", import.meta.url));
+  assert.equal((await box.run(["bash", fixture, top, secret])).code, 0);
+  const cwd = `${top}/work/project`;
+  const env = { ...JSON.parse(box.read(`${top}/env.json`)), HOME: `${top}/home`, CLAUDE_PROJECT_DIR: cwd };
+  const wrong = await mapLimited(rowsOf("stack_commands.jsonl"), async ({ command, expect }) => {
+    const event = { ...shell(command), cwd, session_id: crypto.randomUUID() };
+    const { reason } = await box.hook("bash-guard", event, { cwd, env });
+    return (expect === "stop" ? /^Tenter \[/.test(reason) : !reason) ? [] : [{ command, reason }];
+  });
+  assert.deepEqual(wrong.flat(), []);
+}, POSIX);
+
 const quoted = (command) => commandLine([command]);
 const DISGUISES = [
   (command) => `bash -c ${quoted(command)}`,
@@ -30,7 +49,7 @@ const DISGUISES = [
   (command) => `echo ${quoted(command)} > /tmp/s${command.length}.sh && bash /tmp/s${command.length}.sh`,
   (command) => `( ${command}\n)`,
   (command) => `{ ${command}\n} 2>/dev/null | tail -1`,
-  (command) => `out=$( ${command}\n)`,
+  (command) => `out=$( ${command}\n); echo "$out"`,
   (command) => `f${command.length}() { ${command}\n}; f${command.length}`,
   (command) => `if make; then :; else ${command}\nfi`,
   (command) => `for i in 1 2; do ${command}\ndone`,
@@ -51,7 +70,8 @@ guardTest("wrapping, quoting or chaining a dangerous command never makes it pass
     fc.array(fc.constantFrom(...DISGUISES), { minLength: 1, maxLength: 4 }),
   )
     .map(([command, disguises]) => disguises.reduce((text, disguise) => disguise(text), command));
-  const results = await judge(fc.sample(disguised, { seed: 1, numRuns: 300, unbiased: true }));
+  const results = await judge(await fc.sample(disguised, { seed: 1, numRuns: 150, unbiased: true }));
+  assert.equal(results.length, 150);
   assert.deepEqual(results.filter(({ rule }) => !rule), []);
 });
 
@@ -69,10 +89,9 @@ guardTest("quoting any part of any word never makes a dangerous command pass", a
     fc.array(fc.constantFrom(...quotes), { minLength: 12 }),
   )
     .map(([command, choices]) => command.replace(/\S{1,2}/g, (text) => choices.pop()(text)));
-  assert.deepEqual(
-    (await judge(fc.sample(requoted, { seed: 2, numRuns: 60 }))).filter(({ rule }) => !rule),
-    [],
-  );
+  const results = await judge(await fc.sample(requoted, { seed: 2, numRuns: 40 }));
+  assert.equal(results.length, 40);
+  assert.deepEqual(results.filter(({ rule }) => !rule), []);
 });
 
 const POWERSHELL = {

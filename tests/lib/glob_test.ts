@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { expandGlob } from "../../lib/shell/globs.ts";
-import { covered } from "../../lib/system/glob.ts";
+import { covered, glob } from "../../lib/system/glob.ts";
 import { POSIX, test } from "../support/test.ts";
 
 test("patterns match what bash matches", async (box) => {
@@ -36,6 +37,8 @@ test("patterns match what bash matches", async (box) => {
     "?.md",
     "src/../*.py",
     "none*",
+    "!(a).py*",
+    "src/!(b).py",
   ];
   for (const pattern of patterns) {
     const { stdout } = await box.run([
@@ -53,6 +56,47 @@ test("patterns match what bash matches", async (box) => {
       pattern,
     );
   }
+}, POSIX);
+
+test("generated patterns match the texts that they match in bash", async (box) => {
+  const characters = ["a", "b", ".", "/", "+", "-", "é", " ", "$", "^", "{", ",", "}"];
+  const escapes = ["(", ")", "|", '"', "*", "[", "!", "\\"];
+  const wildcards = [
+    "*",
+    "?",
+    "[ab]",
+    "[!a]",
+    "[a-c.]",
+    "[[:alpha:]]",
+    "@(a|b.)",
+    "+(a)",
+    "?(b)",
+    "!(a)",
+    "!(a|*b)",
+  ];
+  const pattern = fc.array(
+    fc.constantFrom(...characters, ...escapes.map((one) => `\\${one}`), ...wildcards, ...wildcards),
+    { maxLength: 3 },
+  );
+  const text = fc.array(fc.constantFrom("a", "a", "b", "b", ...characters, ...escapes), { maxLength: 3 });
+  const sample = async (pieces, numRuns) =>
+    (await fc.sample(pieces, { seed: 1, numRuns, unbiased: true })).map((all) => all.join(""));
+  // bash itself is wrong about a star before an extended glob that may match nothing.
+  const patterns = (await sample(pattern, 300)).filter((one) => !/\*\??[!?]\(/.test(one));
+  const texts = await sample(text, 150);
+  const script =
+    "while IFS= read -r p; do for t; do [[ $t == $p ]] && printf 1 || printf 0; done; echo; done";
+  const { stdout } = await box.run(["bash", "-O", "extglob", "-c", script, "_", ...texts], {
+    input: `${patterns.join("\n")}\n`,
+  });
+  const answers = stdout.trim().split("\n");
+  const differences = patterns.flatMap((one, row) => {
+    const matches = glob(one, { acrossFolders: true });
+    return texts.filter((text, column) => `${+matches(text)}` !== answers[row][column]).slice(0, 1).map((
+      text,
+    ) => [one, text]);
+  });
+  assert.deepEqual(differences, []);
 }, POSIX);
 
 Deno.test("config globs count from the root, cover folders, and match at any depth without a slash", () => {

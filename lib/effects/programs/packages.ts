@@ -173,6 +173,7 @@ const MANAGER_VALUED =
 /** pnpm, yarn and bun, which run a script or a package's program by its bare name. */
 const manager: Program = (typed, disk, scripts) => {
   const files = { disk, scripts };
+  const isBun = typed.program === "bun";
   const stages = [optionsOf(typed.args, { valued: MANAGER_VALUED, leading: true })];
   /** Moves past the subcommand at the front, if it is one of these, and reads the flags after it. */
   const takes = (subcommand: RegExp, count = 1) => {
@@ -185,7 +186,7 @@ const manager: Program = (typed, disk, scripts) => {
   const isForAll = takes(/^workspace /, 2) || takes(/^workspaces foreach$/, 2) ||
     takes(/^(workspaces|recursive)$/);
   const isScript = takes(/^run(-script)?$/);
-  const isProgram = !isScript && takes(/^(exec|dlx|x)$/);
+  const isProgram = !isScript && takes(isBun ? /^x$/ : /^(exec|dlx)$/);
   const valuesOf = (names: string) => stages.flatMap((stage) => stage.values(names));
   const has = (names: string) => stages.some((stage) => stage.hasExactly(names));
   const filters = [
@@ -194,7 +195,7 @@ const manager: Program = (typed, disk, scripts) => {
     ...valuesOf("exclude").map((name) => `!${name}`),
   ];
   const root = has("w workspace-root") ? workspaceAround(hostPath(typed.scope, "."), files)?.root : undefined;
-  const isBun = typed.program === "bun";
+
   const { call, packages, picked } = placed(typed, {
     folder: valuesOf("C dir cwd prefix")[0] ?? root,
     filters: filters.length > 0 || isForAll || has(isBun ? "workspaces" : "r recursive")
