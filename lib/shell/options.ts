@@ -86,8 +86,10 @@ export function optionsOf(
   const mixed = parts.filter((part) => typeof part === "string");
   const hasDashes = rest[0] === "--";
   const named = (names: string) => flags.filter(({ name }) => words(names).includes(name));
+  // A flag that the program is known to have, such as grep's `--file`, is short for no other.
   const abbreviates = ({ name, long }: Flag, names: string) =>
-    long && !singleDash && name !== "" && words(names).some((wanted) => wanted.startsWith(name));
+    long && !singleDash && name !== "" && !takesValue.includes(name) &&
+    words(names).some((wanted) => wanted.startsWith(name));
   let positions: number[] | undefined;
   return {
     operands: mixed.concat(rest.slice(hasDashes ? 1 : 0)),
