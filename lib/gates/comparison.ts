@@ -25,6 +25,12 @@ export interface FileContents {
   readonly encrypted?: boolean;
 }
 
+/** A whole tree, which can be copied. */
+export interface ComparedTree extends EarlierTree {
+  /** Equal for trees with the same files, whichever of them are committed. It lists them all to find out. */
+  contentId(): Promise<string>;
+}
+
 export interface Comparison {
   /** The working tree. */
   readonly root: string;
@@ -36,7 +42,8 @@ export interface Comparison {
   /** The contents of some of `files`, in the same order. */
   read(files: readonly ChangedFile[]): Promise<FileContents[]>;
   /** The earlier tree, and then those that a merge brings in. None before the first commit. */
-  readonly earlierTrees: readonly EarlierTree[];
+  readonly earlierTrees: readonly ComparedTree[];
   /** The later tree, for a checker that cannot run in the working tree. */
   readonly laterTree: EarlierTree;
+  readonly workingTree: ComparedTree;
 }

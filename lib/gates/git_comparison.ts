@@ -8,7 +8,7 @@ import { absolute, below } from "../system/paths.ts";
 
 import type { ChangedFile, Comparison, FileContents, GateContext } from "./comparison.ts";
 import { blobsIn, contentsOf, filtersOf, sizesOf, type StoredFile } from "./stored_files.ts";
-import { treeOfCommit, treeWithChanges } from "./trees.ts";
+import { treeOfCommit, treeOnDisk, treeWithChanges } from "./trees.ts";
 
 const ENCRYPTING_FILTER = /crypt|sops|secret|vault|\bage\b/i;
 
@@ -104,6 +104,7 @@ export async function compareWithCommits(
     isMerging: operationOf(repository) !== undefined || entries.some(({ kind }) => kind === "unmerged"),
     leftOut: [...new Set(dirty)].filter((path) => !asOnDisk.has(path)),
     earlierTrees: commits.map((commit) => treeOfCommit(commit, { root, context })),
+    workingTree: treeOnDisk(root, context),
     laterTree: treeWithChanges(treeOfCommit(head, { root, context }), { root, files, read }),
   };
 }

@@ -1,45 +1,45 @@
 // Whole trees for tests and type checkers to copy. Nothing is read until a copy is needed.
-import { commitWithIgnored, presentTree, writeTree } from "../checkpoints/earlier_tree.ts";
+import { commitWithIgnored, idOfTree, presentTree, writeTree } from "../checkpoints/earlier_tree.ts";
 import type { Snapshot } from "../checkpoints/snapshot.ts";
 import { digest } from "../store/state.ts";
 import type { EarlierTree } from "../suites/copy/copy.ts";
 import { realPath } from "../system/files.ts";
+import { memoized } from "../system/memoized.ts";
 import { below, contains, parentOf } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
 import { divided, isTooLarge } from "./changes.ts";
-import type { Comparison, GateContext } from "./comparison.ts";
+import type { ComparedTree, Comparison, GateContext } from "./comparison.ts";
+
+function treeFrom(id: string, takeSnapshot: () => Promise<Snapshot>): ComparedTree {
+  const snapshot = memoized((_: void) => takeSnapshot());
+  return {
+    id,
+    contentId: memoized(async (_: void) => idOfTree(await snapshot())),
+    writeTo: async (folder) => void await writeTree(await snapshot(), folder),
+  };
+}
 
 /** A commit's files, with the ignored files of the working tree. Without a commit, only those. */
 export function treeOfCommit(
   commit: string | undefined,
   { root, context }: { root: string; context: GateContext },
-): EarlierTree {
-  return {
-    id: `${root} ${commit}`,
-    writeTo: async (folder) =>
-      void await writeTree(await commitWithIgnored(context, { root, commit }), folder),
-  };
+): ComparedTree {
+  return treeFrom(`${root} ${commit}`, () => commitWithIgnored(context, { root, commit }));
 }
 
 /** The tree that a checkpoint recorded. */
-export function treeOfSnapshot(snapshot: Snapshot): EarlierTree {
+export function treeOfSnapshot(snapshot: Snapshot): ComparedTree {
   const parts = [snapshot, ...snapshot.nested ?? []].map(({ root, git, files }) => [
     root,
     git?.head,
     Object.entries(files).map(([path, version]) => [path, version?.id ?? version?.stamp]).sort(),
   ]);
-  return {
-    id: digest(JSON.stringify(parts)),
-    writeTo: async (folder) => void await writeTree(snapshot, folder),
-  };
+  return treeFrom(digest(JSON.stringify(parts)), () => Promise.resolve(snapshot));
 }
 
 /** The working tree as it is now. */
-export function treeOnDisk(root: string, context: GateContext): EarlierTree {
-  return {
-    id: `${root} now`,
-    writeTo: async (folder) => void await writeTree(await presentTree(context, root), folder),
-  };
+export function treeOnDisk(root: string, context: GateContext): ComparedTree {
+  return treeFrom(`${root} now`, () => presentTree(context, root));
 }
 
 /** A tree with the later version of each file of a comparison. */

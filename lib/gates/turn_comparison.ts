@@ -35,6 +35,7 @@ export async function compareTurn(tree: UncheckedTree, context: GateContext): Pr
     }));
   }
 
+  const workingTree = treeOnDisk(root, context);
   return {
     root,
     files: [...byPath.values()].map(({ path, befores, after }) => ({
@@ -47,7 +48,8 @@ export async function compareTurn(tree: UncheckedTree, context: GateContext): Pr
     leftOut: [],
     read,
     earlierTrees: [treeOfSnapshot(earlier)],
-    laterTree: treeOnDisk(root, context),
+    laterTree: workingTree,
+    workingTree,
   };
 }
 

@@ -334,3 +334,30 @@ test("a Go package that never compiled hides nothing in the others", async (box)
   box.write(breaking);
   assert.deepEqual(places(await commit(box)), [caller]);
 }, { posix: true, ignore: !goFolder() });
+
+test("what one turn found is the next turn's baseline, without another run", async (box) => {
+  const starts = mypyProject(box, PYTHON.old);
+  const turn = async (files) => {
+    await box.hook("stop-gate", PROMPT);
+    box.write(files);
+    return await box.hook("stop-gate", STOP);
+  };
+  assert.match((await turn(PYTHON.harmless)).notice, /mypy: no new errors/);
+  assert.equal(starts(), 2);
+  box.commit();
+  const { context } = await turn(PYTHON.breaking);
+  assert.deepEqual([places({ reason: context }), starts()], [["app.py:3"], 3]);
+}, POSIX);
+
+test("cargo never takes one copy's build for another's", async (box) => {
+  onPath(box, rustFolder());
+  box.config(PATIENT);
+  box.commit({ ...RUST.files, ...RUST.old, ".gitignore": "target\n" });
+  box.write({
+    ...RUST.breaking,
+    "src/app.rs": "pub fn four() -> i32 {\n    crate::math::double(2, 2)\n}\n",
+    "src/legacy.rs": "oops!();\n",
+  });
+  assertSilent(await commit(box, "git commit -m x src/math.rs src/app.rs"));
+  assert.deepEqual(places(await commit(box, "git commit -m x src/math.rs")), [RUST.caller]);
+}, { posix: true, ignore: !rustFolder() });

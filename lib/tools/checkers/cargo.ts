@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { optionsOf } from "../../shell/options.ts";
-import { findUp, stat } from "../../system/files.ts";
+import { findUp, lstat, stat } from "../../system/files.ts";
 import { absolute, contains, parentOf } from "../../system/paths.ts";
 import { failure } from "../../system/process.ts";
 import { attempt, Unavailable } from "../../system/unavailable.ts";
@@ -118,14 +118,18 @@ async function compile(
   const lock = `${job.folder}/Cargo.lock`;
   const mayWriteLock = job.isCopy || await job.isIgnored("Cargo.lock");
   const hadLock = stat(lock) !== undefined;
-  const hasOwnTarget = job.isCopy || Deno.env.get("CARGO_TARGET_DIR") || await job.isIgnored("target/");
+  const usesOwnTarget = !job.isCopy && (Deno.env.get("CARGO_TARGET_DIR") || await job.isIgnored("target/"));
+  const target = usesOwnTarget
+    ? undefined
+    : { CARGO_TARGET_DIR: job.cache, CARGO_BUILD_BUILD_DIR: job.cache };
+  if (job.isCopy) await touchSources(job);
   const members = valueAt(await workspaceIn(job.folder), "default-members") ? [] : ["--workspace"];
   const result = await job.run([
     ...[job.program, subcommand, "--offline", "--quiet", "--message-format", "json", ...members],
     ...hadLock && !mayWriteLock ? ["--locked"] : [],
-    ...hasOwnTarget ? [] : ["--target-dir", job.cache],
+
     ...flags,
-  ], { RUSTUP_AUTO_INSTALL: "0" }).finally(() => {
+  ], { RUSTUP_AUTO_INSTALL: "0", ...target }).finally(() => {
     // Cargo cannot be told to do without a lock file.
     if (!hadLock && !mayWriteLock) attempt(() => Deno.removeSync(lock));
   });
@@ -140,6 +144,14 @@ async function compile(
     );
   }
   throw failure(result);
+}
+
+/** Copies share a cache, for the dependencies' sake, and cargo tells only by a file's time that it has changed. */
+async function touchSources({ folder, sources }: CheckerJob): Promise<void> {
+  const now = new Date();
+  for (const path of await sources()) {
+    if (lstat(`${folder}/${path}`)?.isFile) Deno.utimeSync(`${folder}/${path}`, now, now);
+  }
 }
 
 function findingOf(line: string, isDenied: (code: string) => boolean): TypeFinding | undefined {
