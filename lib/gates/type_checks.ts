@@ -51,13 +51,14 @@ export async function checkTypes(comparison: Comparison, options: TypeOptions): 
   const { root } = comparison;
   const { settings } = options;
   const paths = options.paths.filter(settings.selects);
-  const deadline = Date.now() + settings.seconds * 1000;
+
   let targets: PackageChecker[];
   try {
     targets = await checkersFor(paths, root);
   } catch (error) {
     return [{ label: "types", paths: [], problems: [], gap: { subject: "types", error } }];
   }
+  const deadline = Date.now() + settings.seconds * 1000;
   const results: TypeResult[] = [];
   for (const target of targets) {
     const { checker, folder } = target;
@@ -71,6 +72,7 @@ export async function checkTypes(comparison: Comparison, options: TypeOptions): 
 
 async function checkPackage(check: TypeCheck): Promise<Partial<TypeResult>> {
   const { settings, target, label, reuse, deadline } = check;
+  const hadMostOfBudget = (deadline - Date.now()) / 1000 > settings.seconds / 2;
   const subject = { root: settings.root, label };
   if (!settings.trusted) return { isWithheld: true };
   if (!target.program) {
@@ -81,7 +83,6 @@ async function checkPackage(check: TypeCheck): Promise<Partial<TypeResult>> {
     return { summary: `${label}: too slow, so it runs only at commits`, paths: [] };
   }
 
-  const hadMostOfBudget = (deadline - Date.now()) / 1000 > settings.seconds / 2;
   try {
     const differs = check.comparison.leftOut.some((path) => matters(path, target.checker));
     const name = `types ${target.checker.name} ${target.folder}`;

@@ -77,12 +77,43 @@ export function gates(): Promise<void> {
   });
 }
 
+/** For the peak of memory. No tool serves these files. */
+export function dataFiles(): Promise<void> {
+  return staged(async ({ box, handler, sends }) => {
+    const rows = Array.from({ length: 240_000 }, (_, i) => `${i},some name,12.5\n`).join("");
+    const write = (round: number) => {
+      for (let i = 0; i < 100; i++) box.write({ [`data/${i}.csv`]: `${round},${i}\n${rows}` });
+    };
+    let turns = 0;
+    box.commit();
+    await compare("100 new files of 5 MB", {
+      box,
+      rounds: 1,
+      contenders: [{
+        name: "the stop gate",
+        argv: handler("Stop", "stop-gate"),
+        async prepare() {
+          await box.hook("stop-gate", PROMPT);
+          write(turns++);
+          return { input: box.event(STOP) };
+        },
+        prints: /100 files changed/,
+      }, {
+        name: "the commit gate",
+        argv: handler("PreToolUse", "commit-gate"),
+        prepare: sends(shell("git add -A && git commit -m x")),
+      }],
+    });
+  });
+}
+
 export function others(): Promise<void> {
   return staged(async ({ box, handler, sends }) => {
     box.commit({
       "auth.py": "ok = 1\n",
       "test_auth.py": "import auth\n\n\ndef test_ok():\n    assert auth.ok\n",
     });
+    await box.tenter(["tests", "allow"]);
     const terminal = { TERM_PROGRAM: "ghostty" };
     const question = box.event({
       hook_event_name: "Notification",
