@@ -37,12 +37,20 @@ export function describeSuite(suite: Suite): string {
 export function failureLines(result: SuiteResult): string[] {
   if (result.kind !== "failed") return [];
   const { label, failures, noBaseline } = result;
-  const listed = failures.slice(0, MAX_FAILURES);
+  const alike = Map.groupBy(
+    failures,
+    ({ key, place, message, silenced }) => (place && !silenced ? `${place}\n${message}` : key),
+  );
+  const listed = [...alike.values()].slice(0, MAX_FAILURES);
   const linesEach = Math.floor(MAX_LINES / listed.length);
+  const unlisted = failures.length - listed.flat().length;
   return [
     `${label} failed:`,
-    ...listed.flatMap((failure) => linesOfFailure(failure, linesEach)),
-    ...failures.length > listed.length ? [`and ${failures.length - listed.length} more`] : [],
+    ...listed.flatMap(([first, ...others]) => [
+      ...linesOfFailure(first, linesEach),
+      ...others.length > 0 ? [`  The same in ${counted(others.length, "other test")}`] : [],
+    ]),
+    ...unlisted > 0 ? [`and ${unlisted} more`] : [],
     ...noBaseline ? [`There was no baseline, so an older failure counts too: ${noBaseline}.`] : [],
   ];
 }

@@ -230,6 +230,15 @@ test(
     box.write({ "test_a.py": many });
     const lines = (await check(box)).text.split("\n");
     assert.deepEqual([lines.length, lines.at(-1)], [10, "and 32 more"]);
+    box.write({
+      "pytest.ini": "",
+      "test_a.py": `def down():\n    raise OSError\n\n\n${many.replaceAll("assert", "assert down() <")}`,
+    });
+    await assertCheck(
+      box,
+      "problems",
+      "pytest failed:\ntest_a.py::test_0 (line 2): OSError\n  The same in 39 other tests",
+    );
 
     box.write({
       "pytest.ini": "",

@@ -2,11 +2,11 @@
 import { basename } from "@std/path/posix";
 import { isKnown } from "../../shell/markers.ts";
 import { type Options, optionsOf } from "../../shell/options.ts";
-import { textOf } from "../../system/files.ts";
-import { absolute, contains, portable } from "../../system/paths.ts";
+import { findUp, stat, textOf } from "../../system/files.ts";
+import { absolute, below, contains, portable } from "../../system/paths.ts";
 import { plain } from "../../system/text.ts";
 import { attempt, Unavailable } from "../../system/unavailable.ts";
-import { installedPackage } from "../../tools/locate.ts";
+
 import { writeJobFile } from "../job_files.ts";
 import { without } from "../sameness.ts";
 import type {
@@ -93,8 +93,10 @@ export function canSelectWith(runner: JsonRunner, folder: string): boolean {
 export function jsonRunnerCommand({ program, direct: [file, ...args] }: JsonRunner) {
   return (suite: Candidate, workplace: Workplace): TestCommand => {
     if (testScriptOf(suite.folder)) return testScriptCommand(suite, workplace);
-    const installed = installedPackage(program, { start: suite.folder, top: suite.root });
-    const command = packageCommand(() => ["node", `${installed}/${file}`, ...args], { suite, workplace });
+    const path = `node_modules/${program}/${file}`;
+    const installed = findUp(suite.folder, (above) => stat(`${above}/${path}`) && above, suite.root);
+    const upwards = below(installed ?? suite.folder, suite.folder)!.replace(/[^/]+\/?/g, "../");
+    const command = packageCommand(() => ["node", upwards + path, ...args], { suite, workplace });
     if (!installed) throw new Unavailable(`${program} is not installed in this checkout`, "setup");
     return command;
   };
@@ -105,9 +107,9 @@ export function nodeOptionsWith(flags: string): string {
   return [Deno.env.get("NODE_OPTIONS"), flags].filter(Boolean).join(" ");
 }
 
-/** Whether a failure of one of `calls` keeps another step from running. */
+/** Whether a failure of one of `calls` keeps another step from running, or hides that step's own failure. */
 export function stopsEarly(calls: readonly ScriptStep[], steps: readonly ScriptStep[]): boolean {
-  return calls[0] !== steps.at(-1);
+  return calls[0] !== steps.at(-1) || calls.some(({ isAmongOthers }) => isAmongOthers);
 }
 
 export function observeJsonRunner(runner: JsonRunner, job: Job): Observation {

@@ -46,6 +46,8 @@ export interface ScriptStep {
   readonly setsNodeOptions?: boolean;
   /** False where arguments that are added to the outermost command do not reach it. */
   readonly takesArguments?: boolean;
+  /** It is one of several scripts that are started together, and so share one exit code. */
+  readonly isAmongOthers?: boolean;
 }
 
 /** A package's test script, unless it is the placeholder that `npm init` writes. */
@@ -77,6 +79,7 @@ export function stepsOfCommand(argv: readonly string[], folder: string, depth = 
       return steps.map((one) => ({
         ...one,
         setsNodeOptions: setsNodeOptions || one.setsNodeOptions,
+        isAmongOthers: names.length > 1 || one.isAmongOthers,
         takesArguments: takesArguments && one.takesArguments !== false,
       }));
     });

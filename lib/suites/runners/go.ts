@@ -121,5 +121,8 @@ function describeOutput(
   const lines = told.split("\n").filter((line) => !CHATTER.test(line)).map((line) => line.trim());
   const frame = stack.match(/(?<=\t).+\.go:\d+/g)?.find((place) => below(root, place));
   const [prefix = "", place] = /^(\S+\.go:\d+)(?::\d+)?: ?/.exec(lines[0] ?? "") ?? [];
-  return { message: lines.join("\n").slice(prefix.length), place: place ? absolute(folder, place) : frame };
+  return {
+    message: [...new Set(lines)].join("\n").slice(prefix.length),
+    place: place ? absolute(folder, place) : frame,
+  };
 }
