@@ -36,7 +36,7 @@ function withProjectPrograms(
     : which(program, folders) ?? workplace.pathIn(projectProgram(program, root) ?? program);
   return {
     argv: [own, ...args.map((arg) => workplace.pathIn(arg))],
-    env: { ...python?.env, PATH: pathWith(folders, workplace) },
+    env: { CI: "true", COREPACK_ENABLE_NETWORK: "0", ...python?.env, PATH: pathWith(folders, workplace) },
     lender: python?.lender,
   };
 }

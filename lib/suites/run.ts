@@ -23,8 +23,8 @@ const MAX_MESSAGE_LINES = 12;
 /** Of a message, this many characters decide whether it is the same as another. */
 const MAX_COMPARED = 20_000;
 
-/** CI keeps runners from watching and from writing snapshots. Tests do not get the defaults that linters get. */
-const ENV = { CI: "true", NO_COLOR: undefined, PYTHONUTF8: undefined };
+/** Tests run as they would for the person, without the defaults that linters get. */
+const ENV = { NO_COLOR: undefined, PYTHONUTF8: undefined };
 
 /** A case as the project sees it, with its paths relative to the root. A whole run that failed has no name. */
 export interface JudgedCase extends TestCase {

@@ -8,8 +8,9 @@ const UNSTEADY = new RegExp(
     /[/\\](te?mp|var\/folders)[/\\][^\s'")]*/, // Temporary paths
     /(?<=\.[a-z]+)(:\d+){1,2}|\bline \d+|(?<=localhost:|127\.0\.0\.1:)\d+/, // Line numbers and ports
     /\b[\d.]+ ?(ms|s|seconds)\b/, // Durations
+    /^ *\+ {2,}(where|and) .*/, // pytest's account of an assertion's parts, with whole objects in it
   ].map(({ source }) => source).join("|"),
-  "gi",
+  "gim",
 );
 
 /** Lines of a script's output that tell of no failure: passed tests, progress, stack frames and quoted source. */

@@ -70,6 +70,10 @@ test("the runner is found behind wrappers and other scripts, and a Deno workspac
 Deno.test("times, addresses and temporary paths do not tell two failures apart, and values do", () => {
   const same = [
     ["at 2027-01-02T10:00:01.5Z", "at 2027-01-03T11:22:33.25Z"],
+    [
+      "assert not '1'\n +  where '1' = environ({'A': 1})",
+      "assert not '1'\n +  where '1' = environ({'B': 2})",
+    ],
     ["<A object at 0x7f12>", "<A object at 0x55aa0>"],
     ["open '/tmp/pytest-1/a' failed", "open '/tmp/pytest-22/a' failed"],
     ["calc.go:12: refused by localhost:41234 in 3 ms", "calc.go:14: refused by localhost:5000 in 12 ms"],

@@ -140,7 +140,8 @@ export function packageCommand(
   const program = which(manager) ? manager : "npm";
   return {
     argv: argv(program),
-    env: NO_DOWNLOADS,
+    // CI keeps runners from watching, and from writing snapshots.
+    env: { ...NO_DOWNLOADS, CI: "true" },
     before: preparationOf(suite, { manager: program, workplace }),
   };
 }

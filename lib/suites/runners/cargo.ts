@@ -41,7 +41,10 @@ export const CARGO: Runner = {
     valueAt(await tomlFile(`${folder}/Cargo.toml`).catch(() => undefined), "package") !== undefined &&
     files.some((path) => RUST.sources.test(path) && HAS_TESTS.test(textOf(path) ?? "")),
   recognises: ([program, subcommand]) => basename(program) === "cargo" && subcommand === "test",
-  command: () => ({ argv: ["cargo", "test"], env: { CARGO_NET_OFFLINE: "true", RUSTUP_AUTO_INSTALL: "0" } }),
+  command: () => ({
+    argv: ["cargo", "test"],
+    env: { CI: "true", CARGO_NET_OFFLINE: "true", RUSTUP_AUTO_INSTALL: "0" },
+  }),
   observe(job) {
     const [cargo, test, ...args] = job.command.argv;
     return {

@@ -1,13 +1,4 @@
-import { dependsOn } from "../../tools/locate.ts";
-import { JAVASCRIPT } from "../languages/javascript.ts";
-import {
-  callsOf,
-  canSelectWith,
-  type JsonRunner,
-  jsonRunnerCommand,
-  observeJsonRunner,
-} from "../languages/node_runs.ts";
-import { stepsOfCommand, testScriptOf } from "../languages/package_scripts.ts";
+import { jsonRunner } from "../languages/json_runners.ts";
 import { without } from "../sameness.ts";
 import type { Runner } from "../suite.ts";
 
@@ -15,7 +6,7 @@ const PATTERN_FLAGS = "testPathPattern testPathPatterns";
 const REPLACED =
   "watch watchAll coverage collectCoverage b bail u updateSnapshot outputFile json ci passWithNoTests";
 
-const JEST_JSON: JsonRunner = {
+export const JEST: Runner = jsonRunner({
   program: "jest",
   direct: ["bin/jest.js"],
   valued: `c config rootDir env testEnvironment w maxWorkers t testNamePattern outputFile testTimeout shard
@@ -34,17 +25,4 @@ const JEST_JSON: JsonRunner = {
       ...related ? ["--findRelatedTests", ...related] : [],
     ];
   },
-};
-
-export const JEST: Runner = {
-  name: "jest",
-  language: JAVASCRIPT,
-  claims: ({ folder, files, tests }) =>
-    testScriptOf(folder) ? callsOf("jest", folder).length > 0 : tests.length > 0 &&
-      (dependsOn(folder, "jest") || files.some((path) => path.startsWith(`${folder}/jest.config.`))),
-  recognises: (argv, folder) => stepsOfCommand(argv, folder).some(({ program }) => program === "jest"),
-  command: jsonRunnerCommand(JEST_JSON),
-  canSelect: ({ folder }) => canSelectWith(JEST_JSON, folder),
-  followsImports: true,
-  observe: (job) => observeJsonRunner(JEST_JSON, job),
-};
+});

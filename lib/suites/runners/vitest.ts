@@ -1,13 +1,4 @@
-import { dependsOn } from "../../tools/locate.ts";
-import { JAVASCRIPT } from "../languages/javascript.ts";
-import {
-  callsOf,
-  canSelectWith,
-  type JsonRunner,
-  jsonRunnerCommand,
-  observeJsonRunner,
-} from "../languages/node_runs.ts";
-import { stepsOfCommand, testScriptOf } from "../languages/package_scripts.ts";
+import { jsonRunner } from "../languages/json_runners.ts";
 import { without } from "../sameness.ts";
 import type { Runner } from "../suite.ts";
 
@@ -23,7 +14,7 @@ const REPLACED =
 
 const SUBCOMMAND = /^(run|watch|dev)$/;
 
-const VITEST_JSON: JsonRunner = {
+export const VITEST: Runner = jsonRunner({
   program: "vitest",
   direct: ["vitest.mjs", "run"],
   valued: VALUED,
@@ -39,17 +30,4 @@ const VITEST_JSON: JsonRunner = {
       ...["--reporter=dot", "--reporter=json", `--outputFile.json=${report}`],
     ];
   },
-};
-
-export const VITEST: Runner = {
-  name: "vitest",
-  language: JAVASCRIPT,
-  claims: ({ folder, files, tests }) =>
-    testScriptOf(folder) ? callsOf("vitest", folder).length > 0 : tests.length > 0 &&
-      (dependsOn(folder, "vitest") || files.some((path) => path.startsWith(`${folder}/vitest.config.`))),
-  recognises: (argv, folder) => stepsOfCommand(argv, folder).some(({ program }) => program === "vitest"),
-  command: jsonRunnerCommand(VITEST_JSON),
-  canSelect: ({ folder }) => canSelectWith(VITEST_JSON, folder),
-  followsImports: true,
-  observe: (job) => observeJsonRunner(VITEST_JSON, job),
-};
+});
