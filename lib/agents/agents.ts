@@ -5,27 +5,28 @@ import { readStdin } from "../system/stdio.ts";
 import { attempt } from "../system/unavailable.ts";
 import { decode } from "./claude/decode.ts";
 import { encode } from "./claude/encode.ts";
+import type { EntrySource } from "./precedence.ts";
 
 const CLAUDE: Agent = { name: "claude", decode, encode };
 
 const ADAPTERS = {
-  "claude": () => CLAUDE,
-  "codex": async () => (await import("./codex/adapter.ts")).CODEX,
-  "gemini": async () => (await import("./gemini/adapter.ts")).GEMINI,
-  "copilot": async () => (await import("./copilot/adapter.ts")).COPILOT,
-  "copilot through claude": async () => (await import("./copilot/adapter.ts")).COPILOT_THROUGH_CLAUDE,
-  "unknown": async () => (await import("./unknown.ts")).UNKNOWN_AGENT,
+  claude: () => CLAUDE,
+  codex: async (source: EntrySource) => (await import("./codex/adapter.ts")).adapterFor(source),
+  gemini: async (source: EntrySource) => (await import("./gemini/adapter.ts")).adapterFor(source),
+  copilot: async (source: EntrySource) => (await import("./copilot/adapter.ts")).adapterFor(source),
+  unknown: async () => (await import("./unknown.ts")).UNKNOWN_AGENT,
 };
 
 type Sender = keyof typeof ADAPTERS;
 
 /** An entry may end with this. "auto" leaves the question to the payload. */
-const AGENT_FLAG = /^--agent=(claude|codex|gemini|copilot|auto)$/;
+const AGENT_FLAG = /^--agent=(claude|codex|gemini|copilot|auto)(?::(user|local))?$/;
 
 /** A command line that an agent runs, as opposed to one that a person types. */
 export interface HookCall {
   readonly hooks: readonly string[];
   readonly sender?: Sender;
+  readonly source?: EntrySource;
   /** It had no arguments: an agent ran an entry that was written for Claude Code, and dropped them. */
   readonly isBare: boolean;
   readonly readInput: () => string;
@@ -38,16 +39,14 @@ export function hookCallOf(args: readonly string[], manifest: Manifest): HookCal
     const guards = manifest.hooks.filter(({ failure }) => failure === "block").map(({ name }) => name);
     return input?.trim() === "" ? undefined : { hooks: guards, isBare: true, readInput: () => input ?? "" };
   }
-  const [, named] = AGENT_FLAG.exec(args.at(-1)!) ?? [];
+  const [, named, scope = "project"] = AGENT_FLAG.exec(args.at(-1)!) ?? [];
   const hooks = named ? args.slice(0, -1) : args;
   const isHook = (word: string) => manifest.hooks.some(({ name }) => name === word);
   if (hooks.length === 0 || !hooks.every(isHook)) return undefined;
-  return {
-    hooks,
-    sender: named === "auto" ? undefined : named as Sender,
-    isBare: false,
-    readInput: readStdin,
-  };
+  const call = { hooks, isBare: false, readInput: readStdin };
+  return !named || named === "auto"
+    ? call
+    : { ...call, sender: named as Sender, source: scope as EntrySource };
 }
 
 /** The adapter of the agent that sent a payload. */
@@ -56,7 +55,7 @@ export function agentFor(payload: Payload, call?: HookCall): Agent | Promise<Age
   // A guard refuses what it cannot read, which would lock out an agent that only resembles Claude Code.
   const isLookalike = call?.isBare && sender === "claude" &&
     decode(payload, "before-shell")?.kind === "malformed";
-  return ADAPTERS[isLookalike ? "unknown" : sender]();
+  return ADAPTERS[isLookalike ? "unknown" : sender](call?.source ?? "borrowed");
 }
 
 function senderOf(payload: Payload): Sender {
@@ -68,5 +67,5 @@ function senderOf(payload: Payload): Sender {
   if (!("timestamp" in payload)) return "claude";
   const isGemini = /^(Before|After)/.test(String(event)) ||
     (transcript_path && /^(Session|Notif)/.test(String(event)));
-  return isGemini ? "gemini" : "copilot through claude";
+  return isGemini ? "gemini" : "copilot";
 }

@@ -6,6 +6,7 @@ import { PLATFORM } from "../system/paths.ts";
 import { commandLine } from "../system/text.ts";
 import { VERSION } from "../system/version.ts";
 import type { Route, Routes } from "./routes.ts";
+import type { SettingsScope } from "./setup.ts";
 
 export type HandlerEntry = Readonly<Record<string, unknown>>;
 
@@ -18,6 +19,8 @@ export interface EntryOptions {
   readonly hooks: readonly string[];
   /** Whether a missing binary refuses the calls that it guards. */
   readonly failClosed: boolean;
+  /** The file that they are for, if that is not the one that the team shares. */
+  readonly scope?: SettingsScope;
 }
 
 /** How one agent spells its entries. */

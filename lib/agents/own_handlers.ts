@@ -15,7 +15,7 @@ export interface OwnHandler extends FoundHandler {
 const FIRST_VERSION = "0.1.0";
 
 const PROGRAM = /(?:& )?(?:"(?<doubleQuoted>[^"]+)"|'(?<quoted>(?:[^']|'\\''|'')+)'|(?<bare>\S+))/;
-const SHELL_LINE = new RegExp(`^${PROGRAM.source}(?<args>(?: +[a-z=-]+)+)(?:; exit 0| \\|\\| exit 2)? *$`);
+const SHELL_LINE = new RegExp(`^${PROGRAM.source}(?<args>(?: +[a-z:=-]+)+)(?:; exit 0| \\|\\| exit 2)? *$`);
 
 const TENTER_NAME = /(^|[/\\])tenter([-_ ]v?\d[^/\\]*)?(\.exe)?$/i;
 

@@ -108,7 +108,12 @@ async function register(
   }
 
   const command = isShared ? ON_PATH : Deno.execPath();
-  const entries = setup.entriesFor(request.manifest, { command, hooks, failClosed: !isShared });
+  const entries = setup.entriesFor(request.manifest, {
+    command,
+    hooks,
+    failClosed: !isShared,
+    scope: scope === "local" && isProjectFile(target) ? "project" : scope,
+  });
   const original = installed.length > 0 ? originalOf(file) : {
     absent: !lstat(file.path),
     blank: file.text?.trim() === "" ? file.text : undefined,

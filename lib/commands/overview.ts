@@ -18,6 +18,8 @@ import { print } from "../system/stdio.ts";
 import { plain } from "../system/text.ts";
 import { describeService, survey } from "../tools/survey.ts";
 
+const MANY_SUITES = 3;
+
 /** Prints what the hooks will run and keep in a project, and what would stop them from running. */
 export async function printOverview(
   target: AgentInProject & { scope: SettingsScope },
@@ -84,6 +86,9 @@ export async function settleConsent(
     print(
       "The gates can run your tests without a prompt. Tests can do all that you can, such as empty a database.",
     );
+    if (undecided.length > MANY_SUITES) {
+      print("Ctrl-C skips the rest, and tenter tests allow answers yes for all.");
+    }
     for (const suite of undecided) {
       // A no is not saved: the person is reminded later, and can forbid the suite for good.
       if (confirm(`Allow ${plain(describeSuite(suite))}?`)) saveConsent([suite], "allowed");

@@ -54,9 +54,13 @@ export function checkEntries(installation: Installation): Diagnosis[] {
   return checks.flatMap((check) => check(installation));
 }
 
+/** Entries whose flags differ are from different files of another agent, and only one set of them does the work. */
 function checkDuplicates(installation: Installation): Diagnosis[] {
   const uses = dutiesOf(installation).flatMap(({ handler, kind, hooks }) =>
-    hooks.map((hook) => ({ handler, key: [handler.event, kind, hook, handler.entry.if].join() }))
+    hooks.map((hook) => ({
+      handler,
+      key: [handler.event, kind, hook, handler.entry.if, handler.flags].join(),
+    }))
   );
   const [first, second] =
     [...Map.groupBy(uses, ({ key }) => key).values()].find(({ length }) => length > 1) ?? [];

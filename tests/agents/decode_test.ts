@@ -1,9 +1,9 @@
 // The payloads were recorded from Codex 0.177.4, Gemini CLI 0.72.0 and Copilot CLI 1.0.102.
 import assert from "node:assert/strict";
 import { agentFor } from "../../lib/agents/agents.ts";
-import { CODEX } from "../../lib/agents/codex/adapter.ts";
-import { COPILOT } from "../../lib/agents/copilot/adapter.ts";
-import { GEMINI } from "../../lib/agents/gemini/adapter.ts";
+import { adapterFor as codexAdapter } from "../../lib/agents/codex/adapter.ts";
+import { adapterFor as copilotAdapter } from "../../lib/agents/copilot/adapter.ts";
+import { adapterFor as geminiAdapter } from "../../lib/agents/gemini/adapter.ts";
 import { hookFiles } from "../../lib/agents/hook_files.ts";
 import { plannedEditsOf } from "../../lib/agents/patch.ts";
 import { SETUPS } from "../../lib/agents/setups.ts";
@@ -14,6 +14,9 @@ import codex from "../data/agents/codex.json" with { type: "json" };
 import copilot from "../data/agents/copilot.json" with { type: "json" };
 import gemini from "../data/agents/gemini.json" with { type: "json" };
 
+const [CODEX, GEMINI, COPILOT] = [codexAdapter, geminiAdapter, copilotAdapter].map((adapter) =>
+  adapter("user")
+);
 const ROOT = realPath("/home/user/project");
 const PATCHED = [
   { path: `${ROOT}/app.py`, created: false, deleted: false },

@@ -115,3 +115,40 @@ test("the shell takes any path in that line as text, and hides a failure only wh
     assert.deepEqual([stdout, code], ["format\n", mustRun ? 1 : 0]);
   }
 }, POSIX);
+
+const SENDERS = {
+  codex: { fields: CODEX, files: ["../home/.codex/hooks.json", ".codex/hooks.json"] },
+  gemini: { fields: GEMINI, files: ["../home/.gemini/settings.json", ".gemini/settings.json"] },
+  copilot: {
+    fields: COPILOT,
+    files: [
+      "../home/.copilot/hooks/tenter.json",
+      ".github/hooks/tenter.local.json",
+      ".github/hooks/tenter.json",
+    ],
+  },
+};
+
+for (const [agent, { fields, files }] of Object.entries(SENDERS)) {
+  test(`of several sets of entries for ${agent}, only the most personal answers`, async (box) => {
+    const scopes = [["--user"], ...files.length > 2 ? [[]] : [], ["--project"]];
+    const texts = [];
+    // Install adds no second copy, but a teammate's commit can.
+    for (const [index, flags] of scopes.entries()) {
+      await box.tenter(["install", "--agent", agent, ...flags]);
+      texts.push(box.read(files[index]));
+      Deno.removeSync(box.at(files[index]));
+    }
+    box.write(Object.fromEntries(files.map((file, index) => [file, texts[index]])));
+    for (const [strongest, file] of files.entries()) {
+      for (const [index, text] of [...texts.entries()].slice(strongest)) {
+        const { stdout } = await send(box, ["bash-guard", /--agent=[\w:]+/.exec(text)[0]], {
+          ...shell("cat .env"),
+          ...fields,
+        });
+        assert.equal(stdout.includes("[secret.read]"), index === strongest, `${file}: ${files[index]}`);
+      }
+      Deno.removeSync(box.at(file));
+    }
+  });
+}

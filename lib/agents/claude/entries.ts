@@ -18,7 +18,7 @@ export function entriesFor(manifest: Manifest, { command, ...options }: EntryOpt
       ...(mustRun && { onFailure: "block" }),
       // Copilot CLI runs a project's entries too, without `args` and `if`, so of several it must run only one.
       ...(!command.startsWith("${") &&
-        copilotKeys(index === 0 ? handler.hooks : [], { command, mustRun, agent: "auto" })),
+        copilotKeys(index === 0 ? handler.hooks : [], { command, mustRun, flag: "--agent=auto" })),
     }));
   return buildEntries(manifest, { format: { routes: ROUTES, entriesOf }, ...options });
 }

@@ -1,5 +1,9 @@
 import type { Agent } from "../../core/agent.ts";
+import { type EntrySource, standingAside } from "../precedence.ts";
 import { decode } from "./decode.ts";
 import { encode } from "./encode.ts";
+import { codexFiles } from "./files.ts";
 
-export const CODEX: Agent = { name: "codex", decode, encode };
+export function adapterFor(source: EntrySource): Agent {
+  return standingAside({ name: "codex", decode, encode }, { source, filesOf: codexFiles });
+}

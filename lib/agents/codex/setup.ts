@@ -1,7 +1,9 @@
 import { PLATFORM } from "../../system/paths.ts";
 import { buildEntries, type EntryFormat, ONLY_IN_CLAUDE, shellLine } from "../entries.ts";
 import { codexFolder } from "../hook_files.ts";
+import { agentFlag } from "../precedence.ts";
 import type { AgentSetup } from "../setup.ts";
+import { codexFiles } from "./files.ts";
 import { ROUTES } from "./routes.ts";
 
 /** Codex cuts a longer limit, and warns. */
@@ -13,13 +15,10 @@ export const CODEX_SETUP: AgentSetup = {
   routes: ROUTES,
   lacks: ONLY_IN_CLAUDE,
   signs: [".codex"],
-  settingsPaths({ root }) {
-    const inProject = `${root}/.codex/hooks.json`;
-    return { local: inProject, project: inProject, user: `${codexFolder()}/hooks.json` };
-  },
-  entriesFor(manifest, { command, ...options }) {
+  settingsPaths: ({ root }) => codexFiles(root),
+  entriesFor(manifest, { command, scope, ...options }) {
     const entriesOf: EntryFormat["entriesOf"] = ({ event, hooks, seconds }, { mustRun }) => {
-      const line = shellLine([command, ...hooks, "--agent=codex"], { mustRun });
+      const line = shellLine([command, ...hooks, agentFlag("codex", scope)], { mustRun });
       // Only exit code 2 stops a call. Windows PowerShell has no `||`.
       const refusal = mustRun && PLATFORM !== "windows" ? " || exit 2" : "";
       const timeout = event === "conversation-end" ? SESSION_END_SECONDS : seconds;

@@ -4,10 +4,10 @@ import { type HandlerEntry, ONLY_IN_CLAUDE, shellLine } from "../entries.ts";
 /** The keys of a handler that Copilot CLI runs in place of `command`, one for each system. */
 export function copilotKeys(
   hooks: readonly HookName[],
-  { command, mustRun, agent }: { command: string; mustRun: boolean; agent: "copilot" | "auto" },
+  { command, mustRun, flag }: { command: string; mustRun: boolean; flag: string },
 ): HandlerEntry {
   const usable = hooks.filter((name) => !ONLY_IN_CLAUDE.includes(name));
-  const argv = [command, ...usable, `--agent=${agent}`];
+  const argv = [command, ...usable, flag];
   const lineFor = (
     shell: "sh" | "powershell",
   ) => (usable.length > 0 ? shellLine(argv, { mustRun, shell }) : "exit 0");

@@ -1,5 +1,6 @@
 import { buildEntries, type EntryFormat, ONLY_IN_CLAUDE } from "../entries.ts";
 import { copilotFolder } from "../hook_files.ts";
+import { agentFlag } from "../precedence.ts";
 import type { AgentSetup } from "../setup.ts";
 import { copilotKeys } from "./entries.ts";
 import { copilotFiles } from "./files.ts";
@@ -13,9 +14,13 @@ export const COPILOT_SETUP: AgentSetup = {
   signs: [".github/hooks", ".github/copilot", ".github/copilot-instructions.md"],
   newFile: '{\n  "version": 1\n}\n',
   settingsPaths: ({ root }) => copilotFiles(root),
-  entriesFor(manifest, { command, ...options }) {
+  entriesFor(manifest, { command, scope, ...options }) {
     const entriesOf: EntryFormat["entriesOf"] = ({ hooks, seconds }, { mustRun }) => [
-      { type: "command", ...copilotKeys(hooks, { command, mustRun, agent: "copilot" }), timeout: seconds },
+      {
+        type: "command",
+        ...copilotKeys(hooks, { command, mustRun, flag: agentFlag("copilot", scope) }),
+        timeout: seconds,
+      },
     ];
     return buildEntries(manifest, { format: { routes: ROUTES, entriesOf, needsAnchors: true }, ...options });
   },

@@ -1,6 +1,7 @@
 import { buildEntries, type EntryFormat, ONLY_IN_CLAUDE, shellLine } from "../entries.ts";
-import { geminiFolder } from "../hook_files.ts";
+import { agentFlag } from "../precedence.ts";
 import type { AgentSetup } from "../setup.ts";
+import { geminiFiles } from "./files.ts";
 import { ROUTES } from "./routes.ts";
 
 export const GEMINI_SETUP: AgentSetup = {
@@ -11,20 +12,17 @@ export const GEMINI_SETUP: AgentSetup = {
   signs: [".gemini", "GEMINI.md"],
   readsSharedFileOnlyAtRoot: true,
   allowsComments: true,
-  settingsPaths({ root }) {
-    const inProject = `${root}/.gemini/settings.json`;
-    return { local: inProject, project: inProject, user: `${geminiFolder()}/settings.json` };
-  },
-  entriesFor(manifest, { command, ...options }) {
+  settingsPaths: ({ root }) => geminiFiles(root),
+  entriesFor(manifest, { command, scope, ...options }) {
     const entriesOf: EntryFormat["entriesOf"] = ({ hooks, seconds }, { mustRun }) => [{
       type: "command",
-      command: shellLine([command, ...hooks, "--agent=gemini"], { mustRun }),
+      command: shellLine([command, ...hooks, agentFlag("gemini", scope)], { mustRun }),
       timeout: seconds * 1000,
     }];
     return buildEntries(manifest, { format: { routes: ROUTES, entriesOf, needsAnchors: true }, ...options });
   },
-  offSwitches(project) {
-    const { project: shared, user } = this.settingsPaths(project);
+  offSwitches({ root }) {
+    const { project: shared, user } = geminiFiles(root);
     return [{ paths: [shared, user], key: ["hooksConfig", "enabled"], value: false }];
   },
   trustStep: (scope) =>
