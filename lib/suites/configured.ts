@@ -3,10 +3,12 @@ import { stat } from "../system/files.ts";
 import { which } from "../system/programs.ts";
 import { commandLine } from "../system/text.ts";
 import { projectProgram } from "../tools/locate.ts";
+import { JAVASCRIPT } from "./languages/javascript.ts";
+import { assertInstalled } from "./languages/package_scripts.ts";
 import { pathWith, pythonEnvironment } from "./languages/python_environment.ts";
 import { RUNNERS } from "./runners/runners.ts";
 import { TEST_SCRIPT } from "./runners/script.ts";
-import type { Suite, TestCommand, Workplace } from "./suite.ts";
+import type { Candidate, Suite, TestCommand, Workplace } from "./suite.ts";
 
 /** With `tellTestsApart`, a command that starts a known runner is judged test by test. */
 export function configuredSuite(
@@ -18,7 +20,10 @@ export function configuredSuite(
     name: commandLine(argv),
     language: (known ?? TEST_SCRIPT).language,
     claims: () => false,
-    command: (_: unknown, workplace: Workplace) => withProjectPrograms(argv, { root, workplace }),
+    command(suite: Candidate, workplace: Workplace) {
+      if (known?.language === JAVASCRIPT) assertInstalled(suite);
+      return withProjectPrograms(argv, { root, workplace });
+    },
     observe: known?.observe,
   };
   return { root, folder: root, files: [], tests: [], nested: [], runner };

@@ -213,3 +213,21 @@ test("a new failure does not hide behind an old subtest", async (box) => {
   box.write(BROKEN);
   await assertCheck(box, "problems", /test_all/);
 });
+
+test("a command that installs and removes packages in the copy does not reach the person's", async (box) => {
+  box.write((await installed(box))(3));
+  const site = ".venv/lib/python3.12/site-packages";
+  box.write({
+    [`${site}/extra/__init__.py`]: "",
+    [`${site}/extra-1.dist-info/METADATA`]: "Metadata-Version: 2.1\nName: extra\nVersion: 1\n",
+    [`${site}/extra-1.dist-info/RECORD`]:
+      "extra/__init__.py,,\nextra-1.dist-info/METADATA,,\nextra-1.dist-info/RECORD,,\n",
+  });
+  const sync = "uv pip uninstall extra && uv pip install --no-build-isolation --reinstall -e .";
+  const inCopyOnly = `[ -e .git ] || { ${sync} && touch '${box.top}/synced'; } >/dev/null 2>&1; exit 1`;
+  box.config({ "commit-gate": { test: ["sh", "-c", inCopyOnly] } });
+  const before = snapshot(box.at(".venv"));
+  await assertCheck(box, "unchecked", /already failing/);
+  assert.ok(box.exists(`${box.top}/synced`));
+  assert.deepEqual(snapshot(box.at(".venv")), before);
+}, POSIX);

@@ -224,6 +224,11 @@ test(
     await assertCheck(box, "unchecked", /not installed in this checkout\. Run npm install there/, {
       cwd: "inner",
     });
+    box.write({
+      "inner/package.json": manifest({ devDependencies: { core: "*" } }),
+      "inner/.claude/tenter.jsonc": manifest({ "commit-gate": { test: ["node", "--test"] } }),
+    });
+    await assertCheck(box, "unchecked", /Run npm install there/, { cwd: "inner" });
   },
   POSIX,
 );
@@ -237,3 +242,29 @@ test("a config inside the tests folder still serves the code beside that folder"
     /^pytest in tests failed:\ntests\/test_a\.py::test_a \(line 5\): assert 0/,
   );
 });
+
+for (const manager of ["npm", "pnpm"]) {
+  test(
+    `${manager}: a command that installs in the copy does not reach the person's packages`,
+    async (box) => {
+      box.write({
+        "lib/package/package.json": manifest({ name: "lib", version: "1.0.0" }),
+        "lib/package/index.js": "",
+      });
+      await must(box, ["tar", "-czf", "lib.tgz", "-C", "lib", "package"]);
+      await workspace(box, { manager, main: "src/index.js" });
+      await must(box, [manager, "add", "--offline", "./lib.tgz", ...manager === "pnpm" ? ["-w"] : []]);
+      const install = `${manager} install --offline --force && touch '${box.top}/installed'`;
+      box.config({
+        "commit-gate": { test: ["sh", "-c", `[ -e .git ] || { ${install}; } >/dev/null 2>&1; exit 1`] },
+      });
+      box.commit();
+      box.write({ "core/src/index.js": "exports.two = 3;\n" });
+      const before = snapshot(box.at("node_modules"));
+      await assertCheck(box, "unchecked", /already failing/);
+      assert.ok(box.exists(`${box.top}/installed`));
+      assert.deepEqual(snapshot(box.at("node_modules")), before);
+    },
+    POSIX,
+  );
+}

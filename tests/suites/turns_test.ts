@@ -184,3 +184,27 @@ test(
   },
   POSIX,
 );
+
+test(
+  "a red test that a checkout brought is old at Stop, and lets the commit through with a word",
+  async (box) => {
+    await project(box, PYTHON);
+    box.git("checkout", "-qb", "topic");
+    box.commit({ "test_red.py": pytestFile("", { red: "False" }) });
+    box.git("checkout", "-q", "main");
+    const claude = conversationIn(box, { hooks: { prompt: "checkpoint stop-gate" } });
+    await claude.prompt();
+    await claude.run("git checkout -q topic");
+    await claude.write("calc.py", "TWO = 1 + 1\n");
+    for (
+      const { context = "", decision, notice } of [
+        await claude.stop(),
+        await box.hook("commit-gate", shell("git commit -am x")),
+      ]
+    ) {
+      assert.deepEqual([decision, context.includes("failed")], [undefined, false]);
+      assert.match(notice, /1 was already failing \(test_red\.py::test_red\)/);
+    }
+  },
+  POSIX,
+);

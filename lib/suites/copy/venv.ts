@@ -1,10 +1,11 @@
 // A thin Python environment: the packages of a real one, with its editable installs aimed at another tree.
 import { entriesOf, realPath, stat, textOf } from "../../system/files.ts";
 import { contains, isAbsolute, portable } from "../../system/paths.ts";
+import { linesOf } from "../../system/text.ts";
 import { copyLink, copyWithMovedPaths, link, type Move, movedPath } from "./links.ts";
 
-/** The folders that hold programs, and those on the way to site-packages. All others are linked whole. */
-const OPENED = /^(bin|Scripts|lib(64)?(\/(python|pypy)[^/]*)?(\/site-packages)?)$/i;
+/** The folders that hold programs, and those on the way to the packages' records. All others are linked whole. */
+const OPENED = /^(bin|Scripts|lib(64)?(\/(python|pypy)[^/]*)?(\/site-packages(\/[^/]*\.dist-info)?)?)$/i;
 
 /** The files that name the environment's own place, or the source of an editable install. */
 const NAMES_PATHS = /^(bin|Scripts)\/|\.(pth|egg-link)$|\/_+editable[^/]*\.py$/;
@@ -30,12 +31,23 @@ export function writeThinVenv(venv: string, { at, move }: { at: string; move: Mo
       if (name === "__pycache__" || name === ".lock") continue;
       if (isSymlink) repeatLink(original, { copy, venv, at, move });
       else if (isDirectory && OPENED.test(relative)) folders.push(`${relative}/`);
+      else if (name === "RECORD") Deno.writeTextFileSync(copy, ownLinesOf(textOf(original) ?? ""));
       else if (relative === "pyvenv.cfg") Deno.copyFileSync(original, copy);
       else if (!NAMES_PATHS.test(relative) || !copyWithMovedPaths(original, { at: copy, moves })) {
         link(original, copy);
       }
     }
   }
+}
+
+/**
+ * An installer removes the files that a package's record lists, and would follow a linked folder to the person's.
+ * So the thin environment's records list only what lies in its own folders.
+ */
+function ownLinesOf(record: string): string {
+  return linesOf(record).filter((line) =>
+    /^([^/,]+|[^/,]*\.dist-info\/[^/,]+|[./]*(bin|Scripts)\/[^/,]+),/.test(line)
+  ).join("");
 }
 
 function repeatLink(

@@ -135,8 +135,8 @@ export function packageCommand(
   argv: (manager: string) => readonly string[],
   { suite, workplace }: { suite: Candidate; workplace: Workplace },
 ): TestCommand {
+  assertInstalled(suite);
   const manager = managerOf(suite);
-  assertInstalled(suite, manager);
   const program = which(manager) ? manager : "npm";
   return {
     argv: argv(program),
@@ -165,7 +165,8 @@ function managerOf({ root, folder }: Candidate): string {
 }
 
 /** Node would look for packages above the root, and in a nested worktree find the main checkout's. */
-function assertInstalled({ root, folder }: Candidate, manager: string): void {
+export function assertInstalled(suite: Candidate): void {
+  const { root, folder } = suite;
   const needsPackages = findUp(folder, (above) => {
     const { dependencies, devDependencies } = manifestAt(above);
     const isConcerned = above === folder || isWorkspaceRoot(above);
@@ -178,7 +179,7 @@ function assertInstalled({ root, folder }: Candidate, manager: string): void {
   );
   if (needsPackages && !isInstalled) {
     throw new Unavailable(
-      `Its dependencies are not installed in this checkout. Run ${manager} install there.`,
+      `Its dependencies are not installed in this checkout. Run ${managerOf(suite)} install there.`,
       "setup",
     );
   }
