@@ -83,22 +83,10 @@ export async function readStatus(
   const entries: Entry[] = [];
   const { stdout, stderr } = await git(root, args, options);
   for (const record of stdout.split("\0")) {
-    const fields = record.split(" ");
-    const from = (index: number) => fields.slice(index).join(" ");
-    const [type, [staged, unstaged] = ""] = fields;
-    if (type === "#") headers[fields[1]] = from(2);
-    else if (type === "1") {
-      const blob = fields[4].startsWith("100") ? fields[7] : undefined;
-      entries.push({ path: from(8), kind: "tracked", staged, unstaged, blob });
-    } else if (type === "u") entries.push({ path: from(10), kind: "unmerged", staged, unstaged });
-    else if (type === "?" || type === "!") {
-      entries.push({
-        path: from(1),
-        kind: type === "?" ? "untracked" : "ignored",
-        staged: ".",
-        unstaged: type,
-      });
-    }
+    if (record[0] === "#") {
+      const [, name, ...value] = record.split(" ");
+      headers[name] = value.join(" ");
+    } else if (record) entries.push(entryOf(record));
   }
   const [ahead = 0, behind = 0] = headers["branch.ab"]?.match(/\d+/g)?.map(Number) ?? [];
   const unlessPlaceholder = (
@@ -116,6 +104,24 @@ export async function readStatus(
       ([, folder]) => folder,
     ),
   };
+}
+
+/** One record of `git status --porcelain=v2`, whose last field is the path. */
+function entryOf(record: string): Entry {
+  const type = record[0];
+  if (type === "?" || type === "!") {
+    return {
+      path: record.slice(2),
+      kind: type === "?" ? "untracked" : "ignored",
+      staged: ".",
+      unstaged: type,
+    };
+  }
+  const fields = record.split(" ");
+  const [staged, unstaged] = fields[1];
+  if (type === "u") return { path: fields.slice(10).join(" "), kind: "unmerged", staged, unstaged };
+  const blob = fields[4].startsWith("100") ? fields[7] : undefined;
+  return { path: fields.slice(8).join(" "), kind: "tracked", staged, unstaged, blob };
 }
 
 /** What git prints in answer to a question; undefined if it has no answer. */
