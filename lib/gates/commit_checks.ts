@@ -27,9 +27,12 @@ export interface CommitReport extends Report {
   readonly doubts: readonly Problem[];
   /** Why something that config demands could not be done. These suites are not among `suites`. */
   readonly unmet: readonly string[];
-  /** Changes whenever the content of the commit does. */
+  /** Tells one attempt at a commit from another. */
   readonly contentId: string;
 }
+
+/** Of a data file, this much tells well enough whether it has changed. */
+const MAX_DIGESTED = 200_000;
 
 const NO_TEST: Problem = {
   rule: "tests",
@@ -102,7 +105,9 @@ export async function checkAsCommit(
   const gaps: Gap[] = [];
   let contentId = root;
   async function findSecrets({ changes, unreadable }: Portion): Promise<Problem[]> {
-    for (const { path, after } of changes) contentId = digest(contentId + path + digest(after));
+    for (const { path, after } of changes) {
+      contentId = digest([contentId, path, after.length, after.slice(0, MAX_DIGESTED)].join());
+    }
     // What git stores of an encrypted file gives nothing away.
     const files = [...changes.filter(({ encrypted }) => !encrypted), ...unreadable].filter(({ deleted }) =>
       !deleted

@@ -2,6 +2,7 @@
 import { blobsOf, git } from "../git/git.ts";
 import type { Repository } from "../git/repository.ts";
 import { mapLimited } from "../system/parallel.ts";
+import { below } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
 
 /** With more paths than this, listing the whole tree is quicker, and cannot overflow the command line. */
@@ -73,4 +74,14 @@ function lfsContent(
   if (!id) return bytes;
   const path = `${repository.commonDir}/lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`;
   return Number(size) > limit ? undefined : attempt(() => Deno.readFileSync(path));
+}
+
+/** Those of some absolute paths that git ignores. Where git cannot say, none. */
+export async function ignoredAmong(paths: readonly string[], root: string): Promise<Set<string>> {
+  const input = [...new Set(paths)].filter((path) => below(root, path)).map((path) => `${path}\0`).join("");
+  if (!input) return new Set();
+  const result = await git(root, ["check-ignore", "-z", "--stdin"], { input, tolerate: 1 }).catch(() =>
+    undefined
+  );
+  return new Set(result?.stdout.split("\0"));
 }

@@ -1,11 +1,12 @@
 // Compares the start of a turn with the working tree, from what checkpoints recorded.
-import type { UncheckedFile, UncheckedTree } from "../checkpoints/turn.ts";
+import type { UncheckedTree } from "../checkpoints/turn.ts";
 import { bytesOf } from "../checkpoints/version.ts";
-import { git } from "../git/git.ts";
+
 import { operationOf, repositoryOf } from "../git/repository.ts";
 import { below } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
 import type { ChangedFile, Comparison, FileContents, GateContext } from "./comparison.ts";
+import { ignoredAmong } from "./stored_files.ts";
 import { treeOfSnapshot, treeOnDisk } from "./trees.ts";
 
 /** The turn's changes to one working tree. Links, and what git ignores, are left out. */
@@ -14,7 +15,7 @@ export async function compareTurn(tree: UncheckedTree, context: GateContext): Pr
   const regular = tree.files.filter(({ path, after, befores }) =>
     (after ?? befores[0]).type === "file" && !`/${below(root, path)}`.includes("/.git/")
   );
-  const ignored = isRepository ? await ignoredAmong(regular, root) : new Set();
+  const ignored = await ignoredAmong(isRepository ? regular.map(({ path }) => path) : [], root);
   const byPath = new Map(regular.filter(({ path }) => !ignored.has(path)).map((file) => [file.path, file]));
 
   async function read(wanted: readonly ChangedFile[]): Promise<FileContents[]> {
@@ -51,16 +52,4 @@ export async function compareTurn(tree: UncheckedTree, context: GateContext): Pr
     laterTree: workingTree,
     workingTree,
   };
-}
-
-/** A file that a call named is recorded even inside build output, and then nothing says what git makes of it. */
-async function ignoredAmong(files: readonly UncheckedFile[], root: string): Promise<Set<string>> {
-  const stateOf = ({ after, befores }: UncheckedFile) => (after ?? befores[0]).state;
-  const known = files.filter((file) => stateOf(file) === "ignored").map(({ path }) => path);
-  const input = files.filter((file) => stateOf(file) === undefined).map(({ path }) => `${path}\0`).join("");
-  if (!input) return new Set(known);
-  const result = await git(root, ["check-ignore", "-z", "--stdin"], { input, tolerate: 1 }).catch(() =>
-    undefined
-  );
-  return new Set([...known, ...result?.stdout.split("\0") ?? []]);
 }

@@ -7,7 +7,10 @@ import { type CheckerRun, environmentStamp, type QuotedFinding, runChecker } fro
 import type { ComparedTree } from "./comparison.ts";
 import { onChangedLines, sayingOf, unexcused, withoutPersons } from "./new_type_errors.ts";
 import { type Problem, without } from "./problem.ts";
+import { ignoredAmong } from "./stored_files.ts";
 import type { TypeCheck, TypeResult } from "./type_checks.ts";
+
+const MISSING_IMPORT = /^Cannot find (module|implementation)|could not be resolved/;
 
 /** By checker, package, content of the tree and environment. */
 const CHECKER_RUN = stateKey<CheckerRun>("checker run");
@@ -55,7 +58,12 @@ export async function compareWithEarlier(
   const couldNotCheck = (reason: string) => ({
     gap: { subject: `with ${label}`, error: new Unavailable(reason) },
   });
-  let fresh = withoutPersons(errors.filter(({ path }) => settings.selects(path)), changes);
+  // Stale build output has errors that no commit can mend, and the earlier tree's copy may lack it.
+  const ignored = await ignoredAmong(errors.map(({ path }) => path), comparison.root);
+  let fresh = withoutPersons(
+    errors.filter(({ path }) => settings.selects(path) && !ignored.has(path)),
+    changes,
+  );
   let noBaseline: string | undefined;
   /** Why the earlier tree may have had errors that it did not show. */
   let blindSpot: string | undefined;
@@ -66,8 +74,12 @@ export async function compareWithEarlier(
       noBaseline ??= earlier.doubt;
       if (earlier.doubt) continue;
       fresh = unexcused(fresh, { earlier: earlier.findings, changes });
-      const [repaired] = without(earlier.findings.filter(({ halts }) => halts), errors, sayingOf);
+      const gone = without(earlier.findings.filter(({ tolerated }) => !tolerated), errors, sayingOf);
+      const repaired = gone.find(({ halts }) => halts);
       if (repaired) blindSpot = `the earlier tree stopped it at ${lineOf(repaired, check)}`;
+      else if (earlier.lacksOutput && gone.some(({ message }) => MISSING_IMPORT.test(message))) {
+        blindSpot = "the earlier tree lacks the build output that it imports";
+      }
     } catch (error) {
       const reason = `the earlier tree gave no answer (${reasonOf(error)})`;
       // Projects live with old type errors, but hardly with code that does not compile.

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { PROMPT, shell, STOP } from "../../scripts/sandbox.ts";
+import { pythonFolder } from "../../scripts/tools.ts";
 import { goFolder, rustFolder } from "../../scripts/tools/edits.ts";
 import { basedpyrightModules, checkerModules, mypyFolder } from "../../scripts/tools/gates.ts";
 import { assertSilent, POSIX, snapshot, test } from "../support/test.ts";
@@ -361,3 +362,61 @@ test("cargo never takes one copy's build for another's", async (box) => {
   assertSilent(await commit(box, "git commit -m x src/math.rs src/app.rs"));
   assert.deepEqual(places(await commit(box, "git commit -m x src/math.rs")), [RUST.caller]);
 }, { posix: true, ignore: !rustFolder() });
+
+test(
+  "a mypy from PATH sees the project's environment, and its editable install leads the baseline to the old code",
+  async (box) => {
+    await box.run([`${pythonFolder()}/python`, "-m", "venv", "--without-pip", ".venv"]);
+    const packages = `.venv/lib/${[...Deno.readDirSync(box.at(".venv/lib"))][0].name}/site-packages`;
+    box.config(PATIENT);
+    box.commit({
+      ".gitignore": ".venv\n",
+      [`${packages}/shop.pth`]: `${box.root}/code\n`,
+      "mypy.ini": "[mypy]\nfiles = tests\n",
+      "code/lib/py.typed": "",
+      "code/lib/__init__.py": PYTHON.files["lib.py"],
+      "tests/app.py": PYTHON.files["app.py"],
+    });
+    provideMypy(box);
+    box.write({ "code/lib/__init__.py": PYTHON.breaking["lib.py"] });
+    const answer = await commit(box);
+    assert.deepEqual(places(answer), ["tests/app.py:3"]);
+    assert.doesNotMatch(answer.reason, /no baseline/);
+  },
+  POSIX,
+);
+
+test("PyPI's wrapper of pyright, which downloads what it misses, is never started", async (box) => {
+  const wrapper = ".venv/lib/python3.12/site-packages/pyright";
+  box.script(".venv/bin/pyright", `touch '${box.top}/started'`);
+  box.config({ "commit-gate": { baseline: false, timeoutSeconds: 600 } });
+  box.commit({ ".gitignore": ".venv\n", "pyrightconfig.json": "{}", [`${wrapper}/cli.py`]: "" });
+  box.write(PYTHON.old);
+  assert.match((await commit(box)).notice, /could not check with pyright: it would have to download/);
+  Deno.symlinkSync(`${checkerModules()}/pyright`, box.at(`${wrapper}/dist`));
+  assert.deepEqual(places(await commit(box)), ["legacy.py:1"]);
+  assert.ok(!box.exists("../started"));
+}, POSIX);
+
+test("deno check downloads nothing", async (box) => {
+  provide(box, "deno", Deno.execPath());
+  box.commit({ "deno.json": "{}\n" });
+  box.write({ "a.ts": 'import "npm:left-pad@1.3.0";\n' });
+  const { notice } = await box.hook("commit-gate", shell(ALL), { env: { DENO_DIR: `${box.top}/deno` } });
+  assert.match(notice, /could not check with deno check: its dependencies are not installed/);
+}, POSIX);
+
+test("errors in ignored build output do not count, and odd paths and line endings are read", async (box) => {
+  provideTsc(box);
+  box.config(PATIENT);
+  const saved = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
+  const old = TYPESCRIPT.old["legacy.ts"];
+  box.commit({
+    ".gitignore": "build\n",
+    "tsconfig.json": saved(TSCONFIG),
+    "build/stale.ts": old,
+    "(é)/a.ts": saved(old),
+  });
+  box.write({ "(é)/a.ts": saved(`// Moved.\n${old}export const more: string = 1;\n`) });
+  assert.deepEqual(places(await commit(box)), ["(é)/a.ts:3"]);
+}, POSIX);

@@ -21,7 +21,7 @@ const KEPT =
 const OWN_CHECKERS = ["vue-tsc", "svelte-check", "@astrojs/check", "@glint/core"];
 
 const ERROR =
-  /^(?:(?<path>[^\n(][^\n]*?)\((?<line>\d+),(?<column>\d+)\): )?error (?<code>TS\d+): (?<message>.*(?:\n {2}.*)?)/gm;
+  /^(?:(?<path>\S.*?)\((?<line>\d+),(?<column>\d+)\): )?error (?<code>TS\d+): (?<message>.*(?:\n {2}.*)?)/gm;
 
 function row(name: "tsc" | "tsgo"): Checker {
   return {
