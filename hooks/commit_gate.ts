@@ -71,7 +71,7 @@ function outcomesOf(report: CommitReport, settings: GateSettings): Outcome[] {
     ...gapOutcomes(report, { repeat: true }),
     ...settings.requireTests ? [] : consentNotices(report, settings),
     ...oldFailureLines(report.suites).map((line): Outcome => ({ kind: "notice", text: `Tenter: ${line}.` })),
-    ...slowSuiteNotes(report),
+    ...slowSuiteNotices(report),
   ];
   if (problems.length > 0) return [refuse(report, context), ...notes];
   if (doubts.length > 0) notes.unshift(askAboutSecrets(doubts));
@@ -81,14 +81,13 @@ function outcomesOf(report: CommitReport, settings: GateSettings): Outcome[] {
   return unmet.length + mistakes.length > 0 ? [askAbout([...unmet, ...mistakes]), ...notes] : notes;
 }
 
-function slowSuiteNotes({ suites }: CommitReport): Outcome[] {
-  return suites.flatMap(({ label, tooSlowFor }): Outcome[] => {
-    if (!tooSlowFor) return [];
-    const error = new Unavailable(`It takes over ${tooSlowFor} s, so only the nearest tests ran`, "timeout");
-    const advice = `In .claude/tenter.jsonc, "commit-gate": { "test": "related" } makes that the rule, and ` +
-      `"commit-gate": { "timeoutSeconds": ${Math.min(1200, Math.ceil(tooSlowFor) * 5)} } raises the limit.`;
-    return [unchecked(`with all of ${label}`, error), { kind: "notice", text: advice, once: "slow suite" }];
-  });
+function slowSuiteNotices({ suites }: CommitReport): Outcome[] {
+  return suites.filter(({ tooSlowFor }) => tooSlowFor).map(({ label, tooSlowFor }) => ({
+    kind: "notice",
+    text: `Tenter: ${label} takes over ${tooSlowFor} s, so only the nearest tests run before a commit. ` +
+      'In .claude/tenter.jsonc, "timeoutSeconds" under "commit-gate" raises the limit.',
+    once: `too slow ${label}`,
+  }));
 }
 
 function askAbout(unmet: readonly string[]): Outcome {

@@ -25,7 +25,9 @@ export interface CheckerRun {
   /** Why the copy may have led to the project's current code. */
   readonly doubt?: string;
   /** The copy lacks build output that the code may import. */
-  readonly lacksOutput: boolean;
+  readonly lacksOutput?: boolean;
+  /** The package had no file for it to check. */
+  readonly isEmpty?: boolean;
 }
 
 /** Checks the working tree at `root`, or a copy of `tree`. `deadline` is a time, in milliseconds. */
@@ -36,7 +38,7 @@ export async function runChecker(
   const copy = tree && await copyOf(root, tree);
   const inTree = (path: string) => (copy ? copy.pathIn(path) : path);
   const inProject = (text: string) => (copy ? copy.asProject(text) : text);
-  if (!stat(inTree(folder))) return { findings: [], lacksOutput: false };
+  if (!stat(inTree(folder))) return { findings: [], isEmpty: true };
 
   const job: CheckerJob = {
     folder: inTree(folder),
@@ -62,9 +64,11 @@ export async function runChecker(
       return run(argv, { cwd: job.folder, env: { ...copy?.env, ...env }, seconds });
     },
   };
+  const found = await checker.check(job);
+  if (!found) return { findings: [], isEmpty: true };
   const linesIn = memoized((path: string) => textOf(path)?.split("\n") ?? []);
   // A file that belongs to several projects or targets is reported for each.
-  const distinct = new Map((await checker.check(job)).map((finding) => [JSON.stringify(finding), finding]));
+  const distinct = new Map(found.map((finding) => [JSON.stringify(finding), finding]));
   const findings = [...distinct.values()].map((finding) => ({
     ...finding,
     path: inProject(finding.path),

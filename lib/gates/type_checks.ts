@@ -110,33 +110,36 @@ async function findNewErrors(
   const { comparison: { root }, settings, label } = check;
   check.onRun?.(label);
   const start = Date.now();
-  const { errors, sawOtherCode } = await laterErrors(check, { differs });
+  const { run, sawOtherCode } = await checkLaterTree(check, { differs });
   const secondsTaken = (Date.now() - start) / 1000;
   if (secondsTaken < budgetOf("stop-gate", settings.context) / 2) forgetOverruns({ root, label });
-  return {
-    ...errors.length > 0 ? await compareWithEarlier(errors, check) : { summary: NO_ERRORS },
-    sawOtherCode,
-  };
+  if (run.isEmpty) return { paths: [] };
+  const errors = errorsOf(run);
+  const result = errors.length > 0 ? await compareWithEarlier(errors, check) : { summary: NO_ERRORS };
+  return { ...result, sawOtherCode };
 }
 
-/** The errors of the later tree. Where the working tree is not that tree, a copy is checked if that can be done well. */
-async function laterErrors(
+function errorsOf({ findings }: CheckerRun): QuotedFinding[] {
+  return findings.filter(({ tolerated }) => !tolerated);
+}
+
+/** Where the working tree is not the later tree, a copy of that is checked, if it can be done quickly and well. */
+async function checkLaterTree(
   check: TypeCheck,
   { differs }: { differs: boolean },
-): Promise<{ errors: QuotedFinding[]; sawOtherCode?: boolean }> {
+): Promise<{ run: CheckerRun; sawOtherCode?: boolean }> {
   const { comparison: { root, laterTree, leftOut }, target, deadline } = check;
   const { checker, folder, commands } = target;
-  const errorsOf = ({ findings }: CheckerRun) => findings.filter(({ tolerated }) => !tolerated);
-  const inCopy = () => runChecker(target, { root, tree: laterTree, deadline });
-  if (await checker.writes?.(folder, commands)) return { errors: errorsOf(await inCopy()) };
+  const checkCopy = () => runChecker(target, { root, tree: laterTree, deadline });
+  if (await checker.writes?.(folder, commands)) return { run: await checkCopy() };
+  if (!differs) return { run: await checkWorkingTree(check) };
 
-  if (differs && !checker.slowWhenCold) {
-    const copied = await inCopy();
-    const errors = errorsOf(copied);
-    if (errors.length === 0 || !copied.lacksOutput) return { errors };
+  if (!checker.slowWhenCold) {
+    const run = await checkCopy();
+    if (errorsOf(run).length === 0 || !run.lacksOutput) return { run };
   }
-  const errors = errorsOf(await checkWorkingTree(check));
-  if (!differs) return { errors };
-  if (checker.slowWhenCold && errors.length > 0) return { errors: errorsOf(await inCopy()) };
-  return { errors: errors.filter(({ path }) => !leftOut.includes(path)), sawOtherCode: true };
+  const run = await checkWorkingTree(check);
+  if (checker.slowWhenCold && errorsOf(run).length > 0) return { run: await checkCopy() };
+  const findings = run.findings.filter(({ path }) => !leftOut.includes(path));
+  return { run: { ...run, findings }, sawOtherCode: true };
 }

@@ -420,3 +420,12 @@ test("errors in ignored build output do not count, and odd paths and line ending
   box.write({ "(é)/a.ts": saved(`// Moved.\n${old}export const more: string = 1;\n`) });
   assert.deepEqual(places(await commit(box)), ["(é)/a.ts:3"]);
 }, POSIX);
+
+test("a tsconfig.json with no files is no clean check", async (box) => {
+  provideTsc(box);
+  box.commit({ "tsconfig.json": '{ "files": [] }' });
+  await box.hook("stop-gate", PROMPT);
+  box.write(TYPESCRIPT.old);
+  const expected = "Tenter: 1 file changed, +1 -0. Not checked by any linter or type checker: legacy.ts.";
+  assert.equal((await box.hook("stop-gate", STOP)).notice, expected);
+}, POSIX);

@@ -65,8 +65,8 @@ export interface Checker {
   readonly needs?: string;
   /** Whether checking this package writes files, so that it must happen in a copy. */
   writes?(folder: string, commands: readonly ProjectCommand[]): Promise<boolean>;
-  /** Throws Unavailable if the checker gave no answer. */
-  check(job: CheckerJob): Promise<TypeFinding[]>;
+  /** Undefined if its settings leave it no file to check. Throws Unavailable if it gave no answer. */
+  check(job: CheckerJob): Promise<TypeFinding[] | undefined>;
 }
 
 /** The findings in text output. The pattern's named groups are `path`, `line`, `column`, `code` and `message`. */

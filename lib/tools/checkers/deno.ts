@@ -32,7 +32,7 @@ export const denoCheck: Checker = {
     const options = optionsOf(job.commands[0]?.args.slice(1) ?? [], { valued: VALUED });
     const named = job.commands.flatMap(({ args }) => optionsOf(args.slice(1), { valued: VALUED }).operands);
     const files = await filesOf(named, job);
-    if (files.length === 0) return [];
+    if (files.length === 0) return undefined;
 
     const result = await job.run([
       job.program,

@@ -24,7 +24,8 @@ export const goVet: Checker = {
       optionsOf(commands[0].args.slice(1), { valued: "tags vettool C", singleDash: true });
     const flags = named ? flagsMatching(named, /^(?!(vettool|json|fix|diff|v|x|n|C)$)/) : AS_IN_GO_TEST;
     const result = await run([program, "vet", ...flags, "./..."], { GOTOOLCHAIN: "local", GOPROXY: "off" });
-    if (result.code === 0 || /matched no packages/.test(result.stderr)) return [];
+    if (/matched no packages/.test(result.stderr)) return undefined;
+    if (result.code === 0) return [];
     if (/GOPROXY=off|missing go\.sum entry/.test(result.stderr)) {
       throw new Unavailable("Its modules are not downloaded. Run go mod download.", "setup");
     }

@@ -45,6 +45,7 @@ export const mypy: Checker = {
   async check(job) {
     const findings: TypeFinding[] = [];
     const runs = await argumentLists(job);
+    if (runs.length === 0) return undefined;
     for (const [index, args] of runs.entries()) {
       const python = job.find("python");
       // A mypy that is installed apart from the project would not see the project's packages.

@@ -95,9 +95,10 @@ function needsBuild(projects: readonly TsProject[], commands: readonly ProjectCo
     (commands.length === 0 || builds(commands));
 }
 
-async function check(job: CheckerJob): Promise<TypeFinding[]> {
+async function check(job: CheckerJob): Promise<TypeFinding[] | undefined> {
   const { folder, commands } = job;
   const projects = await projectsFor(folder, commands);
+  if (projects.length === 0) return undefined;
   if (needsBuild(projects, commands)) {
     return await errorsOf(["--build", ...configsOf(folder, commands), "--force"], job);
   }
