@@ -15,6 +15,15 @@ export interface NameUse {
   /** Arguments given by name. */
   readonly keywords?: ReadonlyMap<string, Value>;
   readonly called: boolean;
+  /** The name that is its only argument, as it is written. */
+  readonly soleArgument?: string;
+  /** A method is called on its result. */
+  readonly isChained?: boolean;
+}
+
+/** The texts among some values, with lists opened. */
+export function textsOf(values: readonly Value[]): string[] {
+  return values.flatMap((value) => (typeof value === "string" ? [value] : textsOf(value)));
 }
 
 const STRING = /'''.*?'''|""".*?"""|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`(?:\\.|[^`\\])*`/s.source;
@@ -46,6 +55,9 @@ function holesIn(opening: string, language: Language): RegExp | undefined {
 
 /** Methods that register what a server does for each request. That does not run when the program starts. */
 const ROUTES = /\.(get|post|put|patch|delete|route|websocket)$/;
+
+/** The properties of an object that are taken as a call's named arguments. */
+const OPTIONS = /^(cwd|flags?|append|force)$/;
 
 /** Python without the functions that starting it does not run: those that nothing names, and a server's routes. */
 function withoutIdleFunctions(code: string): string {
@@ -160,7 +172,13 @@ export function readCode(
 
       let receivers: string[] = [];
       for (;;) {
+        // A chain may go on in the next line.
+        if (tokens[next] === "\n" && tokens[next + 1] === ".") next++;
         const close = { "(": ")", "[": "]", "{": name === "$ENV" ? "}" : "" }[tokens[next]];
+        const isTagged = language === "javascript" && tokens[next]?.[0] === "`";
+        if (name && isTagged) {
+          return evaluate({ name, args: [string(tokens[next++])], called: true }) ?? UNKNOWN;
+        }
         const bare = withoutParentheses && isName(tokens[next - 1]) &&
           (isString(tokens[next]) || /^(\$|glob$|File$|Dir$)/.test(tokens[next] ?? ""));
         if (name && (close || bare)) {
@@ -172,10 +190,12 @@ export function readCode(
           const outer = keywords;
           keywords = new Map();
           if (close) next++;
+          const soleArgument = isName(tokens[next]) && tokens[next + 1] === ")" ? tokens[next] : undefined;
           if (isRoute) routeDepth++;
           const args = list(close || ";");
           if (isRoute) routeDepth--;
-          const use = { name, args: key ?? args, keywords, called: close !== "]" };
+          const isChained = tokens.slice(next, next + 2).find((token) => token !== "\n") === ".";
+          const use = { name, args: key ?? args, keywords, called: close !== "]", soleArgument, isChained };
           keywords = outer;
           // A loop's variable is the whole list, so its method is called for each item.
           const values = (receivers.length > 0 ? receivers : [undefined]).map((receiver) =>
@@ -188,7 +208,7 @@ export function readCode(
           }
           if (bare) return value;
         } else if (
-          /^(\.|::|->)$/.test(tokens[next]) && /^\w+$/.test(tokens[next + 1] ?? "") &&
+          /^(\.|::|->)$/.test(tokens[next]) && /^\$?\w+$/.test(tokens[next + 1] ?? "") &&
           !(language === "perl" && tokens[next] === ".")
         ) {
           receivers = [value ?? []].flat().filter((item) => typeof item === "string");
@@ -207,7 +227,15 @@ export function readCode(
         const operator = tokens[next++];
         value = `${text(value)}${operator === "/" ? "/" : ""}${text(chain())}`;
       }
-      return value;
+      const orLength = tokens[next] === "or"
+        ? 1
+        : /^(\|\||\?\?)$/.test(tokens[next] + tokens[next + 1])
+        ? 2
+        : 0;
+      if (orLength === 0 || next + orLength >= tokens.length) return value;
+      next += orLength;
+      const fallback = expression();
+      return value === "" ? fallback : value;
     }
 
     function statement({ binds }: { binds: boolean }): Value {
@@ -219,6 +247,15 @@ export function readCode(
         // Inside a call's parentheses, `a=b` names an argument.
         (binds || after !== "=" ? variables : keywords).set(name, value);
         return value;
+      }
+      if (
+        language === "javascript" && OPTIONS.test(name) && /^[:,}]$/.test(after) &&
+        /^[{,\n]$/.test(tokens[next - 1])
+      ) {
+        if (after === ":") next += 2;
+        const value = next < tokens.length ? expression() : UNKNOWN;
+        keywords.set(name, value);
+        return UNKNOWN;
       }
       const value = expression();
       if (tokens[next] === "as" && isName(tokens[next + 1])) variables.set(tokens[next + 1], value);

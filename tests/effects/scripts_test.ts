@@ -206,6 +206,8 @@ test("of a shell script, the branches that its arguments pick are followed", asy
     "sh strict.sh": "delete …/x",
     "sh status.sh": "delete counted",
     "sh < status.sh": "read status.sh; delete counted",
+    'eval "$(cat status.sh)"': "read status.sh; delete counted",
+    "cp status.sh b.sh; sh b.sh": "read status.sh to b.sh; replace b.sh; delete counted",
     "sh trap.sh": "delete last",
     "sh shadow.sh; rm a": "delete a",
     "sh self.sh": "delete once",

@@ -10,6 +10,10 @@ import type { Control, Disk, Effect, EffectOf } from "../effect.ts";
 /** Stands, with a path after it, for the content of a file that is read only if something runs it. */
 export const CONTENT_OF = `${UNKNOWN}<`;
 
+export function contentMark(path: string): string {
+  return `${CONTENT_OF}${encodeURIComponent(path.toWellFormed())}\n`;
+}
+
 function targets(call: Call, args: readonly string[]): { path: string; pattern?: string }[] {
   return args.filter(Boolean).map((arg) => ({
     path: hostPath(call.scope, arg),
@@ -80,7 +84,13 @@ export function copies(
     if (!clobber && disk.kindOf(to)) return taken;
     if (disk.kindOf(path) !== "folder") {
       const how = path === "/dev/null" ? "empty" : "replace";
-      return [...taken, { kind: "write", path: to, how, text: disk.written(path), from: [path] }];
+      return [...taken, {
+        kind: "write",
+        path: to,
+        how,
+        text: disk.written(path) ?? contentMark(path),
+        from: [path],
+      }];
     }
     const merged = moving
       ? []

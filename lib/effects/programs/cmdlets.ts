@@ -4,7 +4,7 @@ import { asBash, cmdAsBash } from "../../shell/powershell.ts";
 import { type Call, hostPath } from "../../shell/scope.ts";
 import type { Program, Programs } from "../effect.ts";
 import { ACTION } from "../selection.ts";
-import { CONTENT_OF, copies, deletes, isAuthoredInput, prints, reads, replacing, writes } from "./build.ts";
+import { contentMark, copies, deletes, isAuthoredInput, prints, reads, replacing, writes } from "./build.ts";
 import { selected } from "./find.ts";
 import { contentOf } from "./text.ts";
 
@@ -55,7 +55,7 @@ const write: Program = (call) => {
   const { paths: [path = "", value], named, has } = parametersOf(call);
   const text = named.get("value") ?? value ?? call.stdin;
   // `(Get-Content file) -replace … | Set-Content file` is an edit.
-  if (text.includes(CONTENT_OF + encodeURIComponent(hostPath(call.scope, path).toWellFormed()))) {
+  if (text.includes(contentMark(hostPath(call.scope, path)).trimEnd())) {
     return writes(call, [path], { how: "edit", authored: true });
   }
   const appends = call.program === "add-content" || has("append");

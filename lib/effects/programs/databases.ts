@@ -3,8 +3,9 @@ import { optionsOf } from "../../shell/options.ts";
 import { type Call, hostPath } from "../../shell/scope.ts";
 import { stat, textOf } from "../../system/files.ts";
 import { absolute, parentOf } from "../../system/paths.ts";
+import { words } from "../../system/text.ts";
 import type { Control, Disk, Effect, EffectOf, Program, Programs } from "../effect.ts";
-import { CONTENT_OF, writes } from "./build.ts";
+import { CONTENT_OF, contentMark, writes } from "./build.ts";
 import { railsNew } from "./generators.ts";
 
 const MAX_FILE_MB = 16;
@@ -68,9 +69,14 @@ function client(
   return (call, disk) => {
     const options = optionsOf(call.args, { valued: `${text} ${file} ${valued}` });
     const scripts = language === "mongo" ? options.operands.filter((arg) => arg.endsWith(".js")) : [];
+    // Statements and files run in the order in which they are given, so a file may be inside a transaction.
+    const texts = options.flags.flatMap(({ name, value = "" }) => {
+      if (words(file).includes(name)) return contentMark(hostPath(call.scope, value));
+      return words(text).includes(name) ? value : [];
+    });
     return queries(call, {
-      texts: options.values(text),
-      files: [...options.values(file), ...scripts],
+      texts,
+      files: scripts,
       language,
       disk,
     });
@@ -89,7 +95,7 @@ const embedded: Program = (call, disk) => {
     valued: "c s f cmd init separator newline nullvalue",
     singleDash: true,
   });
-  if (!database || database.includes(":memory:")) return [];
+  if (!database || database.includes(":memory:") || call.args.includes("-readonly")) return [];
   const file = hostPath(call.scope, database);
   const namedBy = (command: RegExp) => texts.flatMap((text) => command.exec(text)?.[1] ?? []);
   return [

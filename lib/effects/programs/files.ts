@@ -1,8 +1,10 @@
 // Programs that delete, write, copy and move files.
 import { basename } from "@std/path/posix";
-import { REMOTE } from "../../shell/markers.ts";
+import { hasWildcard, matchesOnDisk } from "../../shell/globs.ts";
+import { isKnown, REMOTE } from "../../shell/markers.ts";
 import { hostPath } from "../../shell/scope.ts";
 import { temporaryFolders } from "../../system/folders.ts";
+import { covered } from "../../system/glob.ts";
 import { parentOf } from "../../system/paths.ts";
 import type { Effect, Program, Programs } from "../effect.ts";
 import { optionsOf } from "../../shell/options.ts";
@@ -33,25 +35,29 @@ const sync: Program = (call, disk) => {
   const operands = options.operands.map((arg) =>
     arg.replace(REMOTE_OPERAND, `${REMOTE}/`).replace(/(?<=\ufdd3)\/\//, "/")
   );
-  const [sources, destination] = [operands.slice(0, -1), operands.at(-1)];
+  const sources = operands.slice(0, -1);
+  const destination = operands.at(-1);
   if (!destination || (call.program === "rsync" && options.has("n list-only"))) return [];
   const into = (source: string) =>
     !/\/\.?$|^\.$/.test(source) &&
     (destination.endsWith("/") ||
       [source, destination].some((arg) => disk.kindOf(hostPath(call.scope, arg)) === "folder"));
-  const mirrors = call.args.some((arg) => /^--del(ete(-\w+)?)?$/.test(arg));
+  const mirrors = options.flags.some(({ name }) => /^del(ete(-\w+)?)?$/.test(name));
+  // An `--include` takes back a part of what is excluded.
+  const excluded = options.hasExactly("include delete-excluded") ? [] : options.values("exclude");
   const mirrored = sources.map((source) => `${destination}/${into(source) ? `${basename(source)}/` : ""}`);
-  return [
-    ...mirrors ? deletes(call, mirrored) : [],
-    ...copies(call, {
-      sources,
-      destination,
-      disk,
-      into,
-      moving: options.has("remove-source-files"),
-      clobber: !options.has("ignore-existing"),
-    }),
-  ];
+  const copied = copies(call, {
+    sources,
+    destination,
+    disk,
+    into,
+    moving: options.has("remove-source-files"),
+    clobber: !options.hasExactly("ignore-existing b backup"),
+  });
+  const isSpared = (effect: Effect) =>
+    effect.kind === "write" &&
+    covered(effect.path, { globs: excluded, root: hostPath(call.scope, destination) });
+  return [...mirrors ? deletes(call, mirrored) : [], ...copied.filter((effect) => !isSpared(effect))];
 };
 
 const permissions: Program = (call) => {
@@ -81,7 +87,38 @@ export const FILE_PROGRAMS: Programs = {
     const options = optionsOf(call.args);
     return deletes(call, options.operands, { recursive: options.has("r R recursive") });
   },
-  "rimraf del-cli premove trash trash-put": (call) => deletes(call, optionsOf(call.args).operands),
+  "premove trash trash-put": (call) => deletes(call, optionsOf(call.args).operands),
+  // These expand quoted globs themselves.
+  "rimraf del-cli del"(call) {
+    const { operands } = optionsOf(call.args, { valued: "cwd" });
+    const matchesOf = (pattern: string) =>
+      hasWildcard(pattern) && isKnown(pattern + call.scope.cwd) && !call.scope.elsewhere
+        ? matchesOnDisk(pattern, { cwd: call.scope.cwd, hidden: false })
+        : [pattern];
+    const spared = operands.filter((pattern) => pattern[0] === "!").flatMap((pattern) =>
+      matchesOf(pattern.slice(1)).map((path) => hostPath(call.scope, path))
+    );
+    return operands.filter((pattern) => pattern[0] !== "!").flatMap((pattern) => {
+      const globbed = hasWildcard(pattern) ? { get: () => pattern } : call.globbed;
+      return deletes(
+        { ...call, globbed },
+        matchesOf(pattern).filter((path) => !spared.includes(hostPath(call.scope, path))),
+      );
+    });
+  },
+  // Converters whose last operand, or `-o`, is a file that they replace unasked.
+  "pandoc ffmpeg magick convert"(call) {
+    const from = call.args.slice(0, -1).map((arg) => hostPath(call.scope, arg));
+    if (call.program === "pandoc") {
+      return writes(call, optionsOf(call.args, { valued: "o output" }).values("o output"), {
+        how: "replace",
+      });
+    }
+    const replaces = call.program === "ffmpeg"
+      ? call.args.includes("-y")
+      : call.args.length > 1 && call.args[0] !== "identify";
+    return replaces ? writes(call, call.args.slice(-1), { how: "replace", from }) : [];
+  },
 
   shred(call) {
     const options = optionsOf(call.args, { valued: "n iterations s size" });

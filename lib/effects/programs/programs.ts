@@ -20,6 +20,7 @@ import { PACKAGE_PROGRAMS } from "./packages.ts";
 import { RECIPE_PROGRAMS } from "./recipes.ts";
 import { REMOTE_PROGRAMS } from "./remote.ts";
 import { isInterpreter, SHELL_PROGRAMS, startsScript } from "./shells.ts";
+import { TASK_RUNNER_PROGRAMS } from "./task_runners.ts";
 import { TEXT_PROGRAMS } from "./text.ts";
 import { TRANSFER_PROGRAMS } from "./transfers.ts";
 import { WRAPPER_PROGRAMS } from "./wrappers.ts";
@@ -29,6 +30,7 @@ export const PROGRAM_TABLES = [
   WRAPPER_PROGRAMS,
   SHELL_PROGRAMS,
   PACKAGE_PROGRAMS,
+  TASK_RUNNER_PROGRAMS,
   RECIPE_PROGRAMS,
   ARCHIVE_PROGRAMS,
   GENERATOR_PROGRAMS,

@@ -4,7 +4,7 @@ import { type Call, type Elsewhere, hostPath, OTHER_MACHINE } from "../../shell/
 import { temporaryFolders } from "../../system/folders.ts";
 import type { Control, Program, Programs } from "../effect.ts";
 import { optionsOf } from "../../shell/options.ts";
-import { reads } from "./build.ts";
+import { transfers } from "./transfers.ts";
 
 function runsThere(argv: readonly string[], { cwd = "/~", elsewhere = OTHER_MACHINE } = {}): Control[] {
   return argv.length > 0 ? [{ kind: "run", argv, scope: { cwd, elsewhere } }] : [];
@@ -31,7 +31,7 @@ function throwaway(call: Call, volumes: readonly string[]): Elsewhere {
   return { disk: `${temporaryFolders()[0]}/container-${Deno.pid}`, mounts };
 }
 
-const docker: Program = (call) => {
+const docker: Program = (call, disk) => {
   const valued =
     `H host context f file p project-name project-directory profile env-file e env u user w workdir v volume mount
     name network net entrypoint platform publish m memory cpus l label add-host index pull restart gpus cap-add progress ansi log-level`;
@@ -41,12 +41,7 @@ const docker: Program = (call) => {
   if (/^(compose|container)$/.test(operands[0])) operands = read(operands.slice(1)).operands;
   const [verb, ...rest] = operands;
   const options = read(rest);
-  if (verb === "cp") {
-    return reads(
-      call,
-      options.operands.slice(0, 1).map((path) => path.replace(/^[^/]+:/, `${REMOTE}/`)),
-    );
-  }
+  if (verb === "cp") return transfers(call, { operands: options.operands, disk });
   if (verb !== "exec" && verb !== "run") return [];
   const elsewhere = verb === "run" && !composed
     ? throwaway(call, options.values("v volume mount"))
@@ -55,11 +50,16 @@ const docker: Program = (call) => {
   return runsThere(argv, { cwd: options.values("w workdir")[0], elsewhere });
 };
 
-const kubectl: Program = (call) => {
+const kubectl: Program = (call, disk) => {
   const { operands, beforeDashes } = optionsOf(call.args, {
     valued: "n namespace context c container kubeconfig",
   });
-  if (operands[0] === "cp") return reads(call, operands.slice(1, 2));
+  if (operands[0] === "cp") {
+    return transfers(call, {
+      operands: operands.slice(1).map((path) => path.replace(/^[\w-]+\/(?=[\w-]+:)/, "")),
+      disk,
+    });
+  }
   return /^(exec|run|rsh)$/.test(operands[0]) ? runsThere(operands.slice(beforeDashes ?? 2)) : [];
 };
 
@@ -72,6 +72,17 @@ export const REMOTE_PROGRAMS: Programs = {
   "kubectl oc": kubectl,
   heroku({ args: [verb, ...rest] }) {
     const command = optionsOf(rest, { valued: "a app", leading: true }).operands.join(" ");
+    if (/^(pg:)?psql$/.test(verb)) {
+      return [{ kind: "run", argv: ["psql", ...optionsOf(rest, { valued: "a app c f" }).without("a app")] }];
+    }
+    if (verb === "redis:cli") return [{ kind: "run", argv: ["redis-cli"] }];
     return verb === "run" ? runsThere(["sh", "-c", command]) : [];
+  },
+  "fly flyctl"({ args }) {
+    const { operands, values } = optionsOf(args, { valued: "a app C command d database u user" });
+    if (/^(postgres|pg|mpg) connect/.test(operands.join(" "))) return [{ kind: "run", argv: ["psql"] }];
+    return operands[1] === "console"
+      ? runsThere(["sh", ...values("C command").flatMap((text) => ["-c", text])])
+      : [];
   },
 };

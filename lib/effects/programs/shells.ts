@@ -23,10 +23,15 @@ export function codeIn(
   { file, disk, scripts }: { file: string | undefined; disk: Disk; scripts: ScriptAccess },
 ): ScriptText | undefined {
   if (file === undefined || file === "-" || file === "/dev/stdin") {
-    const piped = pipedFileIn(call.stdin);
-    return (piped && codeAt(piped, { call, disk, scripts })) || { text: call.stdin };
+    return codeOf(call.stdin, { call, disk, scripts });
   }
   return codeAt(hostPath(call.scope, file), { call, disk, scripts });
+}
+
+/** Text as code. It may be a file's content, as it is in `eval "$(cat file)"`. */
+function codeOf(text: string, where: { call: Call; disk: Disk; scripts: ScriptAccess }): ScriptText {
+  const file = pipedFileIn(text);
+  return (file && codeAt(file, where)) || { text };
 }
 
 function codeAt(
@@ -61,9 +66,9 @@ export const shell: Program = (call, disk, scripts) => {
   const isInline = options.has("c command");
   const fromFile = !isInline && !options.has("s");
   const code = isInline
-    ? { text: operands[0] }
+    ? codeOf(operands[0] ?? "", { call, disk, scripts })
     : codeIn(call, { file: fromFile ? operands[0] : undefined, disk, scripts });
-  if (code?.text === undefined) return [];
+  if (!code) return [];
   const scope = childScope(
     call.scope,
     isInline ? operands.slice(1) : fromFile ? operands : ["bash", ...operands],
@@ -95,7 +100,8 @@ export const startsScript: Program = (call, disk, scripts) => {
 
 export const SHELL_PROGRAMS: Programs = {
   "sh bash zsh dash ksh ash fish": shell,
-  eval: ({ args, scope }) => inThisShell({ text: args.join(" ") }, scope),
+  eval: (call, disk, scripts) =>
+    inThisShell(codeOf(call.args.join(" "), { call, disk, scripts }), call.scope),
   "source .": (call, disk, scripts) => {
     const [file = "", ...args] = call.args;
     const scope = args.length > 0 ? bound(call.scope, "@", args) : call.scope;

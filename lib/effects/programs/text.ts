@@ -8,7 +8,16 @@ import { linesOf } from "../../system/text.ts";
 import { attempt } from "../../system/unavailable.ts";
 import type { Control, Disk, EffectOf, Program, Programs } from "../effect.ts";
 import { type Options, optionsOf } from "../../shell/options.ts";
-import { CONTENT_OF, deletes, isAuthoredInput, prints, reads, replacing, writes } from "./build.ts";
+import {
+  CONTENT_OF,
+  contentMark,
+  deletes,
+  isAuthoredInput,
+  prints,
+  reads,
+  replacing,
+  writes,
+} from "./build.ts";
 
 /** The file whose content is all of a text. */
 export function pipedFileIn(text: string): string | undefined {
@@ -21,7 +30,7 @@ export function contentOf(call: Call, { files, disk }: { files: readonly string[
   const texts = files.map((file) => {
     const path = hostPath(call.scope, file);
     if (file === "-" || path === "/dev/null") return file === "-" ? call.stdin : "";
-    return disk.written(path) ?? `${CONTENT_OF}${encodeURIComponent(path.toWellFormed())}\n`;
+    return disk.written(path) ?? contentMark(path);
   });
   if (files.length > 0) return { kind: "print", text: texts.join("") };
   return { kind: "print", text: call.stdin, typed: call.stdinIsTyped && call.program === "cat" };

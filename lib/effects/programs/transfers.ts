@@ -1,10 +1,10 @@
 // Programs that fetch from the network, or send files to it.
 import { basename } from "@std/path/posix";
-import { DOWNLOADED } from "../../shell/markers.ts";
-import { hostPath } from "../../shell/scope.ts";
-import type { Program, Programs } from "../effect.ts";
+import { DOWNLOADED, REMOTE } from "../../shell/markers.ts";
+import { type Call, hostPath } from "../../shell/scope.ts";
+import type { Disk, Effect, Program, Programs } from "../effect.ts";
 import { optionsOf } from "../../shell/options.ts";
-import { prints, reads, writes } from "./build.ts";
+import { copies, prints, reads, writes } from "./build.ts";
 
 const download: Program = (call) => {
   const isCurl = call.program === "curl";
@@ -27,6 +27,18 @@ const download: Program = (call) => {
   ];
 };
 
+/** The effects on this machine of copying to or from a bucket or a container, whose paths are written `name:path`. */
+export function transfers(
+  call: Call,
+  { operands, disk }: { operands: readonly string[]; disk: Disk },
+): Effect[] {
+  const sources = operands.slice(0, -1).map((path) => path.replace(/^[^/]{2,}:\/*/, `${REMOTE}/`));
+  const destination = operands.at(-1) ?? "";
+  const isDownload = !/^[^/]{2,}:|^-$/.test(destination);
+  const fetched = isDownload ? copies(call, { sources, destination, disk }) : [];
+  return [...reads(call, sources), ...fetched.filter(({ kind }) => kind === "write")];
+}
+
 export const TRANSFER_PROGRAMS: Programs = {
   "curl wget": download,
   "http https xh"(call) {
@@ -41,9 +53,9 @@ export const TRANSFER_PROGRAMS: Programs = {
     const bodies = optionsOf(call.args, { valued: "F body-file" }).values("F body-file");
     return reads(call, [...uploads ? optionsOf(call.args).operands : [], ...bodies]);
   },
-  "aws gsutil gcloud rclone"(call) {
+  "aws gsutil gcloud rclone"(call, disk) {
     const { operands } = optionsOf(call.args, { valued: "exclude include" });
     const verb = operands.findIndex((word) => /^(cp|mv|sync|copy|rsync)$/.test(word));
-    return verb < 0 ? [] : reads(call, operands.slice(verb + 1, -1));
+    return verb < 0 ? [] : transfers(call, { operands: operands.slice(verb + 1), disk });
   },
 };
