@@ -50,12 +50,16 @@ export function hookCallOf(args: readonly string[], manifest: Manifest): HookCal
 }
 
 /** The adapter of the agent that sent a payload. */
-export function agentFor(payload: Payload, call?: HookCall): Agent | Promise<Agent> {
-  const sender = call?.sender ?? senderOf(payload);
-  // A guard refuses what it cannot read, which would lock out an agent that only resembles Claude Code.
-  const isLookalike = call?.isBare && sender === "claude" &&
-    decode(payload, "before-shell")?.kind === "malformed";
-  return ADAPTERS[isLookalike ? "unknown" : sender](call?.source ?? "borrowed");
+export async function agentFor(payload: Payload, call?: HookCall): Promise<Agent> {
+  const agent = await ADAPTERS[call?.sender ?? senderOf(payload)](call?.source ?? "borrowed");
+  return call?.isBare && isLookalike(payload, agent) ? ADAPTERS.unknown() : agent;
+}
+
+/** Whether the sender only resembles an agent. A guard refuses what it cannot read, which would lock it out. */
+function isLookalike(payload: Payload, agent: Agent): boolean {
+  const event = agent.decode(payload, "before-shell");
+  // Claude Code is what is left when nothing else fits, so there an event or tool with another name is a sign too.
+  return event ? event.kind === "malformed" : agent === CLAUDE;
 }
 
 function senderOf(payload: Payload): Sender {

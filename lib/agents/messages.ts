@@ -33,7 +33,7 @@ export interface Messages {
 }
 
 /** Whether an event is the end of a turn, the agent's own or a subagent's. */
-export function isStop(event?: Event): boolean {
+function isStop(event?: Event): boolean {
   return event?.kind === "stop" || event?.kind === "subagent-stop";
 }
 

@@ -10,6 +10,7 @@ import {
   commandFor,
   enablesPlugin,
   readSettings,
+  scopeOf,
   type SettingsFile,
   settingsOf,
 } from "../agents/settings.ts";
@@ -108,12 +109,8 @@ async function register(
   }
 
   const command = isShared ? ON_PATH : Deno.execPath();
-  const entries = setup.entriesFor(request.manifest, {
-    command,
-    hooks,
-    failClosed: !isShared,
-    scope: scope === "local" && isProjectFile(target) ? "project" : scope,
-  });
+  const options = { command, hooks, failClosed: !isShared, scope: scopeOfEntries(target) };
+  const entries = setup.entriesFor(request.manifest, options);
   const original = installed.length > 0 ? originalOf(file) : {
     absent: !lstat(file.path),
     blank: file.text?.trim() === "" ? file.text : undefined,
@@ -205,6 +202,12 @@ function targetOf({ has, values }: Request): Target {
 
 function isProjectFile({ setup, project, file }: Target): boolean {
   return file.path === setup.settingsPaths(project).project;
+}
+
+/** A file that serves two scopes gets the same entries from both. */
+function scopeOfEntries(target: Target): SettingsScope {
+  const scope = scopeOf(target.file, target);
+  return scope === "local" && isProjectFile(target) ? "project" : scope;
 }
 
 function hooksFor({ setup, file }: Target, { manifest, has, values }: Request): HookName[] {

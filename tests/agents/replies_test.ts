@@ -42,6 +42,8 @@ test("an unknown agent gets an answer that blocks nothing, and the log says so",
     [[], `\ufeff${JSON.stringify({ ...cursor, cursor_version: "3.0" })}`],
     [["bash-guard"], JSON.stringify(cursor)],
     [[], box.event({ hook_event_name: "PreToolUse", tool_name: "Read", tool_input: { target: "a" } })],
+    [[], box.event({ ...shell("ls"), tool_name: "Execute" })],
+    [[], box.event({ ...shell("ls"), ...COPILOT, tool_input: { cmd: "ls" } })],
     [[], '{ "action": "run" }'],
     [[], "not JSON"],
   ];

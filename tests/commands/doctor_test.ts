@@ -235,6 +235,7 @@ test("what keeps our hooks from running well is named", async (box) => {
     }, "tool-missing"],
     [{ ".claude/tenter.jsonc": '{ "nope": {} }' }, "config"],
     [{ "ruff.toml": "nope = 1" }, "tool-fails"],
+    [{ ".pre-commit-config.yaml": "repos: [ruff\n  - }", "a.py": "" }, "tool-settings"],
     [{
       ".pre-commit-config.yaml": "repos:\n  - repo: https://example.com/ruff-pre-commit\n    rev: v0.11.8\n",
     }, "ruff-pin"],

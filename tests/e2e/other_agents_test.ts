@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { BINARY } from "../../scripts/sandbox.ts";
 import { ROOT } from "../../scripts/workspace.ts";
-import { install, timesTold } from "../support/client.ts";
-import { CLIENTS, play } from "../support/other_clients.ts";
+import { converse, install, timesTold } from "../support/client.ts";
+import { CLIENTS, createMcpServer, play } from "../support/other_clients.ts";
 import { POSIX, test } from "../support/test.ts";
 
 const SECRET = ["Zq81", "mXw4Rt7", "Lp02Kd9"].join("");
@@ -168,6 +168,15 @@ for (const name of ["codex", "gemini", "copilot"]) {
     POSIX,
   );
 }
+
+test("under Claude Code too, the result of an MCP tool is masked", async (box) => {
+  startProject(box);
+  await install(box);
+  const servers = JSON.stringify({ mcpServers: { files: createMcpServer(box, "report.txt") } });
+  const flags = ["--mcp-config", servers, "--allowedTools", "mcp__files__get"];
+  const { received } = await converse(box, [{ name: "mcp__files__get", input: {} }], { flags });
+  assert.match(received[1], /the API with \[hidden:PAY_KEY\]/);
+}, POSIX);
 
 for (const name of ["codex", "copilotWithPatches"]) {
   test(`under ${name}, a patch to many files is many edits`, async (box) => {

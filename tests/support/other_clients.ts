@@ -126,16 +126,18 @@ require("readline").createInterface({ input: process.stdin }).on("line", (line) 
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: results[method]?.(params) ?? {} }));
 });`;
 
+/** Writes that server for a file, and returns how to start it. */
+export function createMcpServer(box, path) {
+  box.write({ [`${box.top}/server.cjs`]: MCP_SERVER });
+  return { command: "node", args: [`${box.top}/server.cjs`, box.at(path)] };
+}
+
 /**
  * Plays model turns through one of `CLIENTS`. `shown` is all that it printed for the person. With `served`, the
  * client's `mcp` call gives the text of that file.
  */
 export async function play(box, { client, turns, env = {}, cwd, flags = [], served }) {
-  if (served) box.write({ [`${box.top}/server.cjs`]: MCP_SERVER });
-  const start = client.setUp(
-    box,
-    served && { command: "node", args: [`${box.top}/server.cjs`, box.at(served)] },
-  );
+  const start = client.setUp(box, served && createMcpServer(box, served));
   // The sandbox sets this as Claude Code would. Each client sets what it sets itself.
   const { CLAUDE_PROJECT_DIR: _, ...base } = box.env;
   const job = {
