@@ -66,7 +66,7 @@ export function createCopier(project: Project, { unhurried, copiesSecrets }: Cop
 
   async function copy(path: string, cached?: Version | null): Promise<Version | null> {
     // Behind a link that has taken a folder's place lies another file.
-    const info = isBehindLink(parentOf(path)) ? undefined : infoOf(path);
+    const info = isBehindLink(path.slice(0, path.lastIndexOf("/")) || "/") ? undefined : infoOf(path);
     if (info === "unreadable") return unknownVersion("it cannot be read");
     if (!info?.isFile && !info?.isSymlink) return null;
     const seen = describe(info);

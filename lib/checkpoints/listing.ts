@@ -69,7 +69,8 @@ export async function listTree(
   const untracked = contains(root, state)
     ? listing.untracked.filter(({ path }) => !contains(state, `${root}/${path}`))
     : listing.untracked;
-  return { ...listing, git, untracked: withoutCrowds({ ...listing, untracked }) };
+  const taken = withoutCrowds({ ...listing, untracked }).filter(({ path }) => !isCache(nameOf(path)));
+  return { ...listing, git, untracked: taken };
 }
 
 async function listRepository(
@@ -85,7 +86,7 @@ async function listRepository(
   ]);
   for (const folder of status.unreadable) listing.leftOut.set(folder, UNREADABLE);
   for (const { path: entry, kind, unstaged } of status.entries) {
-    const path = entry.replace(/\/$/, "");
+    const path = entry.endsWith("/") ? entry.slice(0, -1) : entry;
     if (kind === "tracked" || kind === "unmerged") {
       listing.changed.push({ path, state: kind === "tracked" && unstaged === "." ? "staged" : undefined });
     } else if (kind === "ignored") listIgnored(path, { root, listing, isFolder: path !== entry });
@@ -113,14 +114,15 @@ async function listRepository(
 }
 
 function listUntracked(path: string, { untracked, leftOut }: Listing): void {
-  const names = path.split("/");
-  const cache = names.findIndex(isCacheName);
-  if (cache < 0) untracked.push({ path });
-  else if (cache < names.length - 1) leftOut.set(names.slice(0, cache + 1).join("/"), BUILD_OUTPUT);
+  const cache = cacheAround(folderOf(path));
+  if (cache) leftOut.set(cache, BUILD_OUTPUT);
+  else untracked.push({ path });
 }
 
-// Thousands of paths share their folders' names.
-const isCacheName = memoized(isCache);
+/** The outermost cache among a folder and those above it. Thousands of paths share their folders. */
+const cacheAround = memoized((folder: string): string | undefined =>
+  folder ? cacheAround(folderOf(folder)) ?? (isCache(nameOf(folder)) ? folder : undefined) : undefined
+);
 
 /** Whether an ignored file or folder is something that a tool makes again. */
 export function isBuildOutput(path: string, root: string): boolean {
@@ -175,11 +177,15 @@ function listFolder(
         const path = `${folder}/${name}`;
         if (isDirectory && isOutput(name)) listing.leftOut.set(path, BUILD_OUTPUT);
         else if (isDirectory) folders.push(path);
-        else if (!isCacheName(name)) files.push({ path, state });
+        else if (!isCache(name)) files.push({ path, state });
       }
     }
   }
   listing.untracked.push(...files);
+}
+
+function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
 }
 
 function folderOf(path: string): string {

@@ -44,7 +44,13 @@ export async function takeSnapshot(
   const cached: Snapshot["files"] = attempt(() => JSON.parse(cachedText)) ?? {};
   const files: Record<string, Version | null> = {};
   const { changed, untracked, inexact } = listing;
-  for (const file of [...smallestFirst(changed, root), ...smallestFirst(untracked, root), ...inexact]) {
+  for (
+    const file of [
+      ...smallestFirst(changed, { root, cached }),
+      ...smallestFirst(untracked, { root, cached }),
+      ...inexact,
+    ]
+  ) {
     const path = `${root}/${file.path}`;
     const version = await copier.copy(path, cached[path]);
     // Git's nearly exact copy is better than none.
@@ -84,10 +90,14 @@ function stateOf({ state, committedAs }: ListedFile, { id, lfId }: Version): Ver
 }
 
 /** When not everything fits, one large file should not cost many small ones their copies. */
-function smallestFirst(files: readonly ListedFile[], root: string): ListedFile[] {
+function smallestFirst(
+  files: readonly ListedFile[],
+  { root, cached }: { root: string; cached: Snapshot["files"] },
+): ListedFile[] {
   // A database's log sorts just after it, so that it is read second.
-  const sizeOf = (path: string) => (lstat(`${root}/${databaseOf(path)}`)?.size ?? 0) + Number(isLog(path));
-  const sized = files.map((file) => ({ file, size: sizeOf(file.path) }));
+  const lastSize = (path: string) => (cached[path] ?? lstat(path))?.size ?? 0;
+  const sizeOf = (path: string) => isLog(path) ? lastSize(databaseOf(path)) + 1 : lastSize(path);
+  const sized = files.map((file) => ({ file, size: sizeOf(`${root}/${file.path}`) }));
   return sized.sort((a, b) => a.size - b.size).map(({ file }) => file);
 }
 
