@@ -6,7 +6,7 @@ import { ancestry } from "../system/paths.ts";
 import { type Intent, isRunning, type OpenCall, openCallsIn } from "./calls.ts";
 import { CLOCK_SLACK_MS, type Difference } from "./compare.ts";
 import { type Author, type FileChange, stepsSince } from "./steps.ts";
-import { sameVersion } from "./version.ts";
+import { sameContent, sameVersion } from "./version.ts";
 
 /** Nobody else is likely to change a file during a call that is shorter. */
 const SHORT_CALL_MS = 5_000;
@@ -41,7 +41,7 @@ export function attribute(
   const isNamed = namedBy(call.intent);
   const running = openCallsIn(project).filter((other) => other.key !== call.key && isRunning(other));
   const steps = call.intent.kind === "edit" ? [] : stepsSince(project, call.started + 1);
-  const recorded = new Map(steps.flatMap(({ changes }) => changes.map((change) => [change.path, change])));
+  const recorded = Map.groupBy(steps.flatMap(({ changes }) => changes), ({ path }) => path);
   const ownTree = treeOf(project, call.cwd);
   const claimants = running.filter(({ background }) => !background).map(({ intent }) => namedBy(intent));
   const busyTrees = new Set(running.map(({ cwd }) => treeOf(project, cwd)));
@@ -77,11 +77,12 @@ export function attribute(
 
   return differences.flatMap((difference) => {
     const { path, after, brought } = difference;
-    // A step that ended meanwhile has recorded its own part.
-    const other = recorded.get(path);
-    const before = other ? other.after : difference.before;
+    // Steps that ended meanwhile have recorded their own parts, but not what the file held before they found it.
+    const others = recorded.get(path);
+    const spansOthers = others && !sameContent(others[0].before, difference.before) || undefined;
+    const before = others && !spansOthers ? others.at(-1)!.after : difference.before;
     if (sameVersion(before, after) || isAnothers(path)) return [];
-    return [{ path, before, after, brought, author: authorOf(difference) }];
+    return [{ path, before, after, brought, spansOthers, author: authorOf(difference) }];
   });
 }
 

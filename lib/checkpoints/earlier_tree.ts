@@ -7,10 +7,7 @@ import { versionsInCommit } from "./committed.ts";
 import { copierFor } from "./conversation.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { whileWriting } from "./store_lock.ts";
-import { bytesOf, type Version } from "./version.ts";
-
-/** Files are read in portions of this many bytes. */
-const PORTION_BYTES = 16 << 20;
+import { eachWithBytes, type Version } from "./version.ts";
 
 /** One tree of a checkpoint with the repositories inside it, and with other versions of some files. */
 export function snapshotWith(
@@ -69,23 +66,19 @@ async function allFilesOf(snapshot: Snapshot): Promise<Map<string, Version>> {
 export async function writeTree(snapshot: Snapshot, folder: string): Promise<string[]> {
   const missing: string[] = [];
   const links: [path: string, target: string][] = [];
-  let total = 0;
   const files = [...await allFilesOf(snapshot)];
-  for (
-    const portion of Map.groupBy(files, ([, { size }]) => Math.floor((total += size) / PORTION_BYTES))
-      .values()
+  for await (
+    const [[original, { type, mode }], bytes] of eachWithBytes(
+      files,
+      ([, version]) => withoutConversion(version),
+    )
   ) {
-    // Converting each file as a checkout would takes a process for each.
-    const contents = await bytesOf(portion.map(([, version]) => withoutConversion(version)));
-    for (const [index, [original, { type, mode }]] of portion.entries()) {
-      const bytes = contents[index];
-      const path = `${folder}/${below(snapshot.root, original)}`;
-      if (!bytes) missing.push(original);
-      else if (type === "link") links.push([path, new TextDecoder().decode(bytes)]);
-      else {
-        Deno.mkdirSync(parentOf(path), { recursive: true });
-        Deno.writeFileSync(path, bytes, { mode: mode | 0o600 });
-      }
+    const path = `${folder}/${below(snapshot.root, original)}`;
+    if (!bytes) missing.push(original);
+    else if (type === "link") links.push([path, new TextDecoder().decode(bytes)]);
+    else {
+      Deno.mkdirSync(parentOf(path), { recursive: true });
+      Deno.writeFileSync(path, bytes, { mode: mode | 0o600 });
     }
   }
   // Links come last, so that nothing is written through one. One that leads into the project leads into the copy.
@@ -98,6 +91,7 @@ export async function writeTree(snapshot: Snapshot, folder: string): Promise<str
   return missing;
 }
 
+/** Converting each file as a checkout would takes a process for each. */
 function withoutConversion(version: Version): Version {
   return version.inGit?.checkoutAs
     ? { ...version, inGit: { ...version.inGit, checkoutAs: undefined } }

@@ -45,6 +45,22 @@ const HEAVY_BYTES = 1 << 20;
 
 const RANK = { idle: 0, heavyStep: 1, step: 2, loss: 3, inUse: 4 };
 
+interface PruneResult {
+  readonly time: number;
+  readonly bytes: number;
+  /** When the newest of all pruned steps was saved. */
+  readonly newestStep?: number;
+}
+
+function lastPrune(): PruneResult | undefined {
+  return readRecord(storePath("usage.json"));
+}
+
+/** The record of a turn that began before this time may have holes. */
+export function newestPrunedStep(): number | undefined {
+  return lastPrune()?.newestStep;
+}
+
 /** Prunes once an hour, and whenever the store may have outgrown its limit. */
 export function pruneIfDue({ configs, project }: Context): void {
   const { keepDays = DEFAULT_KEEP_DAYS, maxMegabytes = DEFAULT_STORE_MB } = configs.user.checkpoint ?? {};
@@ -54,7 +70,7 @@ export function pruneIfDue({ configs, project }: Context): void {
     configs.project.checkpoint ?? {};
   const own = { days: Math.min(ownDays, keepDays), bytes: ownMegabytes * 2 ** 20 };
 
-  const last = readRecord<{ time: number; bytes: number }>(storePath("usage.json"));
+  const last = lastPrune();
   const growth = (textOf(storePath("growth")) ?? "").split("\n").reduce(
     (sum, line) => sum + (Number(line) || 0),
     0,
@@ -90,17 +106,24 @@ function prune({ overall, own, ownFolder }: { overall: Limits; own: Limits; ownF
   // Records go before their blobs, so that a kill leaves none that names a missing one.
   const keptRecords = new Set(kept.records);
   const needed = new Set(kept.records.flatMap(({ blobs }) => blobs));
+  const dropped = all.filter((record) => !keptRecords.has(record));
+  const newestStep = dropped.filter(isStep).reduce(
+    (newest, { time }) => Math.max(newest, time),
+    newestPrunedStep() ?? 0,
+  );
   const doomed = [
-    ...all.filter((record) => !keptRecords.has(record)).map(({ path }) => path),
+    ...dropped.map(({ path }) => path),
     ...[...blobSizes.keys()].filter((id) => !needed.has(id)).map(blobPath),
-    ...filesOf(storePath("drafts")).filter(({ time }) => start - time > 60_000).map(({ path }) => path),
   ];
   for (const path of doomed) {
     if (Date.now() - start > MAX_PRUNE_MS) return;
     removeFile(path);
   }
   removeFile(storePath("growth"));
-  writeRecord(storePath("usage.json"), { time: start, bytes: kept.bytes });
+  writeRecord(
+    storePath("usage.json"),
+    { time: start, bytes: kept.bytes, newestStep: newestStep || undefined } satisfies PruneResult,
+  );
 }
 
 function filesOf(folder: string): { name: string; path: string; time: number; size: number }[] {
@@ -132,8 +155,12 @@ function readRecords(blobSizes: ReadonlyMap<string, number>): StoredRecord[] {
   });
 }
 
+function isStep({ path }: { path: string }): boolean {
+  return /\/steps\/[^/]+$/.test(path);
+}
+
 function rankOf(path: string, { text, time }: { text: string; time: number }): number {
-  if (/\/steps\/[^/]+$/.test(path)) return /"lost":\[|"kind":"undo"/.test(text) ? RANK.loss : RANK.step;
+  if (isStep({ path })) return /"lost":\[|"kind":"undo"/.test(text) ? RANK.loss : RANK.step;
   const isRecent = Date.now() - time < (path.endsWith(".jsonl") ? DAY_MS : IN_USE_MS);
   if (!isRecent) return RANK.idle;
   return /\/caches\/[^/]+$/.test(path) ? RANK.step : RANK.inUse;

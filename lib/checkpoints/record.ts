@@ -19,8 +19,10 @@ export interface Recording {
   readonly losses?: readonly { readonly id: string; readonly text: string }[];
 }
 
-/** Most calls only read. They are spared loading the code that takes checkpoints. */
-const recorder = () => import("./recorder.ts");
+// Most calls only read. They are spared loading the code that takes checkpoints.
+const loadCalls = () => import("./record_calls.ts");
+const loadEdits = () => import("./record_edits.ts");
+const loadTurns = () => import("./record_turns.ts");
 
 /** Records what an event tells, once per process and once per call. It never throws. */
 export const recordEvent: (context: Context) => Promise<Recording> = memoized((context) =>
@@ -34,26 +36,26 @@ async function record(context: Context): Promise<Recording> {
     case "before-edit":
     case "before-mcp": {
       const intent = await intentAt(event, context);
-      return intent ? (await recorder()).beginCall(context, { key: keyOf(event), intent }) : {};
+      return intent ? (await loadCalls()).beginCall(context, { key: keyOf(event), intent }) : {};
     }
     case "after-shell":
     case "after-mcp": {
       const call = findCall(project, keyOf(event));
-      return call ? (await recorder()).endCall({ ...context, event }, call) : {};
+      return call ? (await loadCalls()).endCall({ ...context, event }, call) : {};
     }
     case "after-edit":
-      return (await recorder()).endEdit({ ...context, event }, {
+      return (await loadEdits()).endEdit({ ...context, event }, {
         key: keyOf(event),
         intent: editIntent(event),
       });
     case "prompt":
-      return (await recorder()).notePrompt({ ...context, event });
+      return (await loadTurns()).notePrompt({ ...context, event });
     case "stop":
     case "subagent-stop":
     case "interrupted":
     case "turn-failed":
     case "conversation-end":
-      return (await recorder()).notePause(context);
+      return (await loadTurns()).notePause(context);
     default:
       return {};
   }
@@ -67,7 +69,7 @@ export function cancelCall({ event, project }: Context): void {
 /** Makes Tenter's own rewrite of a file part of the step that has just ended. It never throws. */
 export async function noteRewrite(context: Context, path: string): Promise<void> {
   const { step } = await recordEvent(context);
-  if (step) await (await recorder()).amendStep(context, { id: step.id, path }).catch(() => {});
+  if (step) await (await loadEdits()).amendStep(context, { id: step.id, path }).catch(() => {});
 }
 
 type CallEvent = Event<`${"before" | "after"}-${"shell" | "edit" | "mcp"}`>;

@@ -9,12 +9,9 @@ import { CLOCK_SLACK_MS, type Difference } from "./compare.ts";
 import { type Copier, describe } from "./copier.ts";
 import { databaseOf, filesOfDatabase, isDatabase } from "./databases.ts";
 import { newStepId, type RecordedStep, saveStep } from "./steps.ts";
-import { removeFile, withDraft } from "./store.ts";
+import { newDraftPath, removeFile } from "./store.ts";
 import type { UndoPlan } from "./undo.ts";
-import { blobIdOf, bytesOf, sameContent, sameVersion, type Version } from "./version.ts";
-
-/** Files are read in portions of this many bytes. */
-const PORTION_BYTES = 16 << 20;
+import { blobIdOf, eachWithBytes, sameContent, sameVersion, type Version } from "./version.ts";
 
 /** One file that an undo changes. */
 export interface Restoration {
@@ -85,19 +82,9 @@ function withSideFiles(files: readonly Difference[]): Difference[] {
 export async function* withWantedBytes(
   restorations: readonly Restoration[],
 ): AsyncGenerator<[Restoration, Uint8Array | undefined]> {
-  let total = 0;
-  const portions = Map.groupBy(
-    restorations,
-    ({ wanted }) => Math.floor((total += wanted?.size ?? 0) / PORTION_BYTES),
-  );
-  for (const portion of portions.values()) {
-    const contents = await bytesOf(portion.map(({ wanted }) => wanted));
-    for (const [index, restoration] of portion.entries()) {
-      const bytes = contents[index];
-      const isIntact = bytes &&
-        (restoration.wanted!.inGit || await blobIdOf(bytes) === restoration.wanted!.id);
-      yield [restoration, isIntact ? bytes : undefined];
-    }
+  for await (const [restoration, bytes] of eachWithBytes(restorations, ({ wanted }) => wanted)) {
+    const isIntact = bytes && (restoration.wanted!.inGit || await blobIdOf(bytes) === restoration.wanted!.id);
+    yield [restoration, isIntact ? bytes : undefined];
   }
 }
 
@@ -191,17 +178,18 @@ function writeVersion(
     }
     Deno.renameSync(draft, path);
   };
-  if (wanted.type === "file" && attempt(() => (withDraft(bytes, putInPlace), true))) return;
-
-  // A rename works only within one file system. A kill would leave this draft in the project, so it comes second.
-  const draft = `${parentOf(path)}/.${scratchName("undo")}`;
-  try {
-    if (wanted.type === "link") Deno.symlinkSync(new TextDecoder().decode(bytes), draft);
-    else Deno.writeFileSync(draft, bytes, { mode: 0o600, createNew: true });
-    putInPlace(draft);
-  } finally {
-    removeFile(draft);
+  function writeBy(draft: string): true {
+    try {
+      if (wanted.type === "link") Deno.symlinkSync(new TextDecoder().decode(bytes), draft);
+      else Deno.writeFileSync(draft, bytes, { mode: 0o600, createNew: true });
+      putInPlace(draft);
+      return true;
+    } finally {
+      removeFile(draft);
+    }
   }
+  // A rename works only within one file system. A kill would leave the second draft in the project.
+  if (!attempt(() => writeBy(newDraftPath()))) writeBy(`${parentOf(path)}/.${scratchName("undo")}`);
 }
 
 /** Fails rather than remove a file. */

@@ -12,6 +12,8 @@ export interface FileChange extends Omit<Difference, "isBrought"> {
   readonly author: Author;
   /** The new content comes from the command's own text, as that of an edit does. */
   readonly written?: true;
+  /** It began before other steps changed the file, and includes what they did. */
+  readonly spansOthers?: true;
 }
 
 /** Unsaved work that a step left nowhere else. */

@@ -6,6 +6,7 @@ import { digest } from "../store/state.ts";
 import { lstat, textOf } from "../system/files.ts";
 import { stateFolder } from "../system/folders.ts";
 import { parentOf } from "../system/paths.ts";
+import { scratchName } from "../system/scratch.ts";
 import { attempt } from "../system/unavailable.ts";
 
 /** A change to the layout or to a record's meaning gets a new number, and the old folder must still be read. */
@@ -44,9 +45,14 @@ export function withFolder(path: string, create: () => void): void {
   }
 }
 
+/** A later hook removes what a killed one leaves under such a name. */
+export function newDraftPath(): string {
+  return `${stateFolder()}/${scratchName(`draft${drafts++}`)}`;
+}
+
 /** Writes content to a private draft, and hands that to `publish`. No draft stays behind. */
 export function withDraft(content: Uint8Array | string, publish: (draft: string) => void): void {
-  const draft = storePath(`drafts/${Deno.pid}-${Date.now()}-${drafts++}`);
+  const draft = newDraftPath();
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   try {
     withFolder(draft, () => Deno.writeFileSync(draft, bytes, { mode: 0o600 }));

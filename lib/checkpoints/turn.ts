@@ -7,14 +7,16 @@ import { parentOf } from "../system/paths.ts";
 import { reasonOf } from "../system/unavailable.ts";
 import { isRunning, openCallsIn } from "./calls.ts";
 import { type Checkpoint, rootOf, rootsFor, takeCheckpoint, versionsAt } from "./checkpoint.ts";
-import { compareCheckpoints, type Difference } from "./compare.ts";
+import { compareCheckpoints } from "./compare.ts";
 import { baselineOf, copierFor, LAST_MISS, seesEveryCall, TURN, type Turn } from "./conversation.ts";
 import { snapshotWith } from "./earlier_tree.ts";
+import { newestPrunedStep } from "./prune.ts";
 import { recordEvent } from "./record.ts";
 import type { Snapshot } from "./snapshot.ts";
-import { type FileChange, type RecordedStep, stepsSince } from "./steps.ts";
+import { type RecordedStep, stepsSince } from "./steps.ts";
 import { whileWriting } from "./store_lock.ts";
-import { isUnknown, sameContent, textIdOf, type Version } from "./version.ts";
+import { fromDifference, fromHistory, isChanged, type StepChange } from "./turn_files.ts";
+import { isUnknown, type Version } from "./version.ts";
 
 /** When a subagent's own stop was checked. */
 const SUBAGENT_CHECKED = stateKey<number>("subagent checked");
@@ -47,8 +49,6 @@ export interface UncheckedWork {
   readonly fault?: string;
   readonly trees: readonly UncheckedTree[];
 }
-
-type StepChange = FileChange & { readonly step: RecordedStep };
 
 /** All that an agent has changed, or may have, and that no stop has let through yet. */
 export async function uncheckedWork(context: StopContext): Promise<UncheckedWork> {
@@ -84,7 +84,8 @@ async function findWork(
   const steps = stepsSince(project, turn?.started ?? 0);
   const changes = steps.filter(({ conversation }) => conversation === event.conversation)
     .flatMap((step) => step.changes.map((change): StepChange => ({ ...change, step })))
-    .filter(({ path }) => treeOf(project, path));
+    .filter(({ path }) => treeOf(project, path))
+    .sort((a, b) => timeOf(a) - timeOf(b));
   const histories = Map.groupBy(changes, ({ path }) => path);
   const recorded = [...histories].filter(([, history]) => isDue(history, context)).map(([path]) => path);
   if (event.kind === "subagent-stop" && recorded.length === 0 && seesEveryCall(context)) return { trees: [] };
@@ -105,7 +106,8 @@ async function findWork(
   }
   const now = { ...scanned, named };
 
-  const trustsGaps = seesEveryCall(context) && (context.state.get(LAST_MISS()) ?? -1) < (turn?.started ?? 0);
+  const lastHole = Math.max(context.state.get(LAST_MISS()) ?? -1, newestPrunedStep() ?? -1);
+  const trustsGaps = seesEveryCall(context) && lastHole < (turn?.started ?? 0);
   const isSuspect = suspectsIn(context, { steps, trustsGaps });
   const { differences = [] } = baseline && isSuspect
     ? await compareCheckpoints({ ...baseline, named: {} }, { after: scanned, copier })
@@ -134,6 +136,10 @@ async function findWork(
     },
   );
   return { trees, fault: now.fault };
+}
+
+function timeOf({ step, spansOthers }: StepChange): number {
+  return spansOthers ? step.started : step.ended;
 }
 
 function unknownAtFirst(paths: readonly string[], histories: ReadonlyMap<string, StepChange[]>): string[] {
@@ -175,56 +181,4 @@ function suspectsIn(
     .flatMap(({ changes }) => changes.filter(({ author, path }) => author !== "nobody" && isHere(path)));
   const paths = new Set(theirs.map(({ path }) => path));
   return paths.size > 0 ? (path) => paths.has(path) : undefined;
-}
-
-function fromHistory(
-  all: readonly StepChange[],
-  { after, start, trustsGaps }: { after: Version | null; start?: Version | null; trustsGaps: boolean },
-): UncheckedFile {
-  const history = all.slice(all.findIndex(({ author }) => author !== "nobody"));
-  const [first] = history;
-  const knowsStart = start !== undefined && !isUnknown(start);
-  const before = knowsStart && (isUnknown(first.before) || !trustsGaps) ? start : first.before;
-  const gaps = history.map((change, index) => ({
-    before: change.after,
-    after: index + 1 < history.length ? history[index + 1].before : after,
-  }));
-  const isRevert = ({ after, step }: StepChange) =>
-    after?.state === "committed" && step.movedHeads.length === 0;
-  const written = history.filter((change) => change.author !== "nobody" && !isRevert(change));
-  const ownIds = new Set(written.flatMap((change) => textIdOf(change.after) ?? []));
-  const isOthers = (version: Version | null) => !ownIds.has(textIdOf(version)!);
-  const checkouts = history.filter(({ author, after }) => author === "nobody" && isOthers(after));
-  const personsEdits = [...trustsGaps ? gaps : [], ...checkouts]
-    .filter((edit) =>
-      !sameContent(edit.before, edit.after) && !isUnknown(edit.before) && !isUnknown(edit.after)
-    )
-    .map(({ before, after }) => ({ before, after }));
-  const reverts = history.filter(isRevert).map((change) => change.after!);
-  const brought = [...all.flatMap((change) => change.brought ?? []), ...reverts].filter(isOthers);
-  // Without the events after calls, a checkout before the first change shows only in what that began from.
-  const checkedOut = before !== first.before && first.before?.state === "committed" ? [first.before] : [];
-  return {
-    path: first.path,
-    author: history.some(({ author }) => author === "claude") ? "claude" : "unknown",
-    byEditTool: history.some(({ step }) => step.kind === "edit"),
-    befores: distinct([...before ? [before] : [], ...checkedOut, ...brought]),
-    after,
-    personsEdits,
-  };
-}
-
-function fromDifference({ path, before, after, brought = [] }: Difference): UncheckedFile {
-  const befores = distinct([...before ? [before] : [], ...brought]);
-  return { path, author: "unknown", byEditTool: false, befores, after, personsEdits: [] };
-}
-
-function distinct(versions: readonly Version[]): Version[] {
-  return versions.filter((version, index) =>
-    !versions.slice(0, index).some((other) => sameContent(version, other))
-  );
-}
-
-function isChanged({ befores, after }: UncheckedFile): boolean {
-  return after ? !befores.some((before) => sameContent(before, after)) : befores.length > 0;
 }

@@ -83,3 +83,21 @@ export async function bytesOf(versions: readonly (Version | null)[]): Promise<(U
     return bytes?.length === version.size ? bytes : undefined;
   });
 }
+
+const PORTION_BYTES = 16 << 20;
+
+/** Each item with the bytes of its version, read a portion at a time so that thousands fit in memory. */
+export async function* eachWithBytes<Item>(
+  items: readonly Item[],
+  versionOf: (item: Item) => Version | null,
+): AsyncGenerator<[Item, Uint8Array | undefined]> {
+  let total = 0;
+  const portions = Map.groupBy(
+    items,
+    (item) => Math.floor((total += versionOf(item)?.size ?? 0) / PORTION_BYTES),
+  );
+  for (const portion of portions.values()) {
+    const contents = await bytesOf(portion.map(versionOf));
+    for (const [index, item] of portion.entries()) yield [item, contents[index]];
+  }
+}

@@ -9,6 +9,7 @@ import type { Project } from "../project/project.ts";
 import { type Masker, maskerFor } from "../secrets/masker.ts";
 import { lstat, realPath } from "../system/files.ts";
 import { absolute, listed, portable, shown } from "../system/paths.ts";
+import { removeAbandonedScratch } from "../system/scratch.ts";
 import { print } from "../system/stdio.ts";
 import { capped, commandLine, oneLine } from "../system/text.ts";
 import { attempt } from "../system/unavailable.ts";
@@ -75,6 +76,7 @@ async function undo({ operands, has }: Request): Promise<number> {
 function purge(): number {
   const folder = checkpointsFolder();
   if (lstat(folder)) Deno.removeSync(folder, { recursive: true });
+  removeAbandonedScratch();
   print(`Deleted all checkpoints in ${folder}.`);
   return 0;
 }

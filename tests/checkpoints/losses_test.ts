@@ -118,3 +118,16 @@ test("what a background command loses is told when it ends", async (box) => {
   await undo(box, "last");
   assert.deepEqual(["a.txt", "b.txt", "own.txt"].map(box.exists), [true, false, true]);
 });
+
+test("what a background command removed can be undone after Claude has written the file anew", async (box) => {
+  box.write({ "a.txt": "the person's\n" });
+  const claude = conversationIn(box);
+  await (await claude.begin("./tool"))({
+    tool_response: { stdout: "", stderr: "", backgroundTaskId: "task" },
+  });
+  Deno.removeSync(box.at("a.txt"));
+  await claude.write("a.txt", "Claude's\n");
+  await claude.prompt();
+  await undo(box, (await box.tenter(["undo"])).stdout.slice(0, 6));
+  assert.equal(box.read("a.txt"), "the person's\n");
+});

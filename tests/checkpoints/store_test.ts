@@ -9,6 +9,8 @@ const DAY_SECONDS = 86_400;
 const filesIn = (folder) => Object.keys(snapshot(folder)).filter((path) => Deno.lstatSync(path).isFile);
 const holds = (box, text) =>
   filesIn(`${box.home}/.local/state`).some((path) => box.read(path).includes(text));
+const draftsIn = (box) =>
+  filesIn(`${box.home}/.local/state`).filter((path) => /\/tenter-\d+-\w+$/.test(path));
 const labels = async (box) => (await undo(box, "--all")).lines.map((line) => /→ {2}(.*)/.exec(line)?.[1]);
 const userConfig = (box, checkpoint) =>
   box.write({ [`${box.home}/.claude/tenter.jsonc`]: JSON.stringify({ checkpoint }) });
@@ -135,7 +137,7 @@ test("a full disk damages nothing, and undo then overwrites nothing", async (box
   const { before } = await conversationIn(box).begin("./tool");
   assert.match(before.notice, /could not take a checkpoint/);
   assert.match((await undo(box, "last")).lines[1], /^Left a\.txt alone: what it holds now cannot be copied/);
-  assert.deepEqual([box.read("a.txt"), filesIn(`${storeOf(box)}/drafts`)], [second, []]);
+  assert.deepEqual([box.read("a.txt"), draftsIn(box)], [second, []]);
   await assertIntact(box);
   box.program = program;
   await undo(box, "last");
@@ -185,6 +187,8 @@ test("kills at random moments damage neither the store nor the project", async (
     assert.deepEqual([contentsOf(box.root), snapshot(box.at(".git"))], [old, git]);
   }
   assert.ok(kills > 0);
+  await claude.prompt();
+  assert.deepEqual(draftsIn(box), []);
 }, POSIX);
 
 test("two conversations at once each get their steps, while the store is pruned", async (box) => {

@@ -107,3 +107,13 @@ test("a stash is its author's, also when it is applied in a later turn", async (
   await claude.run("git stash pop -q");
   assert.deepEqual(sentBack(await claude.stop()), ["claudes"]);
 }, POSIX);
+
+test("a step that was pruned during its turn does not pass for the person's", async (box) => {
+  box.commit(RUFF);
+  box.config({ checkpoint: { maxMegabytes: 0.1 } });
+  const claude = conversationIn(box, { hooks: HOOKS });
+  await claude.prompt();
+  await claude.opaque(() => box.write({ "a.py": "x = pruned\n", "large.bin": "x".repeat(200_000) }));
+  assert.match((await box.tenter(["undo"])).stdout, /^No step/);
+  assert.deepEqual(sentBack(await claude.stop()), ["pruned"]);
+});
