@@ -19,8 +19,8 @@ export const PROMPTED_AT = stateKey<number>("prompted at");
 /** When a call last began or ended that does more than read and commit. */
 export const LAST_ACTIVITY = stateKey<number>("last activity");
 
-/** When a call last went unrecorded. Its changes would pass for the person's. */
-export const LAST_MISS = stateKey<number>("last unrecorded call");
+/** A call of the turn with this id went unrecorded. Its changes would pass for the person's. */
+export const HAS_HOLE = stateKey<true>("unrecorded call");
 
 /** A step that lost work, and the line that says so. */
 export const LOSS = stateKey<{ id: string; text: string; subagent?: string }>("lost work");
@@ -37,6 +37,10 @@ export function seesEveryCall({ active, state }: Omit<Context, "event">): boolea
 /** A person who has not installed the checkpoint hook was never told that secret files would be copied. */
 export function copierFor(context: Omit<Context, "event">): Copier {
   return createCopier(context.project, { copiesSecrets: seesEveryCall(context) });
+}
+
+export function noteUnrecordedCall({ state }: Context): void {
+  state.claim(HAS_HOLE(state.get(TURN())?.id ?? ""), true);
 }
 
 function baselinePath({ project, event }: Context): string {

@@ -8,7 +8,7 @@ import type { OpenCall } from "./calls.ts";
 import { type Checkpoint, takeCheckpoint, UNLISTED, versionsAt } from "./checkpoint.ts";
 import { entriesFor } from "./claims.ts";
 import { compareCheckpoints, type Difference } from "./compare.ts";
-import { copierFor, LAST_MISS, LOSS, PROMPTED_AT } from "./conversation.ts";
+import { copierFor, LOSS, noteUnrecordedCall, PROMPTED_AT } from "./conversation.ts";
 import { databaseOf, filesOfDatabase, isDatabase } from "./databases.ts";
 import { type Journal, journalOf } from "./journal.ts";
 import { describeLoss, lossesOf, vanishedFolders } from "./losses.ts";
@@ -44,7 +44,7 @@ export async function recordStep(
     copier,
     urgent: context.event.kind.startsWith("before-"),
   });
-  if (before.fault || after.fault) state.put(LAST_MISS(), Date.now());
+  if (before.fault || after.fault) noteUnrecordedCall(context);
   const stashes = call.intent.unstashes ? call.intent.stashesBefore?.slice(0, APPLIED_STASHES) : undefined;
   const { differences, movedHeads } = await compareCheckpoints(before, { after, copier, stashes });
   const journalAt = memoized((_: void) => journalOf(project, call.conversation));

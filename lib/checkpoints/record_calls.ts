@@ -14,7 +14,15 @@ import {
   saveCheckpointBefore,
 } from "./calls.ts";
 import { type Checkpoint, rootsFor, takeCheckpoint } from "./checkpoint.ts";
-import { copierFor, LAST_ACTIVITY, LAST_MISS, LOSS, seesEveryCall, startTurn, TURN } from "./conversation.ts";
+import {
+  copierFor,
+  LAST_ACTIVITY,
+  LOSS,
+  noteUnrecordedCall,
+  seesEveryCall,
+  startTurn,
+  TURN,
+} from "./conversation.ts";
 import { recordStep } from "./end_call.ts";
 import { pruneIfDue, reportGrowth } from "./prune.ts";
 import type { Recording } from "./record.ts";
@@ -34,7 +42,7 @@ export async function recordWith(context: Context, work: () => Promise<Recording
     const losses = state.all(LOSS).filter(({ subagent }) => !event.subagent || subagent === event.subagent);
     return { ...recording, losses };
   } catch (error) {
-    context.state.put(LAST_MISS(), Date.now());
+    noteUnrecordedCall(context);
     throw error;
   } finally {
     attempt(reportGrowth);
@@ -95,7 +103,7 @@ export function beginCall(context: Context, atHand: CallAtHand): Promise<Recordi
 export async function endUnseen(context: Context, call: OpenCall, ending: Ending): Promise<void> {
   const before = checkpointBefore(context.project, call);
   if (before) await recordStep(context, { call, before, ending });
-  else context.state.put(LAST_MISS(), Date.now());
+  else noteUnrecordedCall(context);
 }
 
 /** Records a shell or MCP call that has ended, or has gone into the background. */

@@ -8,7 +8,7 @@ import { reasonOf } from "../system/unavailable.ts";
 import { isRunning, openCallsIn } from "./calls.ts";
 import { type Checkpoint, rootOf, rootsFor, takeCheckpoint, versionsAt } from "./checkpoint.ts";
 import { compareCheckpoints } from "./compare.ts";
-import { baselineOf, copierFor, LAST_MISS, seesEveryCall, TURN, type Turn } from "./conversation.ts";
+import { baselineOf, copierFor, HAS_HOLE, seesEveryCall, TURN, type Turn } from "./conversation.ts";
 import { snapshotWith } from "./earlier_tree.ts";
 import { newestPrunedStep } from "./prune.ts";
 import { recordEvent } from "./record.ts";
@@ -106,8 +106,8 @@ async function findWork(
   }
   const now = { ...scanned, named };
 
-  const lastHole = Math.max(context.state.get(LAST_MISS()) ?? -1, newestPrunedStep() ?? -1);
-  const trustsGaps = seesEveryCall(context) && lastHole < (turn?.started ?? 0);
+  const wasPruned = (newestPrunedStep() ?? -1) >= (turn?.started ?? 0);
+  const trustsGaps = seesEveryCall(context) && !wasPruned && !context.state.get(HAS_HOLE(turn?.id ?? ""));
   const isSuspect = suspectsIn(context, { steps, trustsGaps });
   const { differences = [] } = baseline && isSuspect
     ? await compareCheckpoints({ ...baseline, named: {} }, { after: scanned, copier })
