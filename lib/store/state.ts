@@ -6,6 +6,9 @@ import { attempt } from "../system/unavailable.ts";
 
 const KEEP_DAYS = 7;
 
+/** Marks an empty file that stands for the value `true`. */
+const FLAG_SUFFIX = ".true";
+
 /** A fact's name: its kind, then what sets it apart from others of the kind. `Value` is what it holds. */
 export interface Key<Value> {
   readonly kind: string;
@@ -60,7 +63,17 @@ function factsIn(folder = ""): State {
 
   function read<T>(name: string): T | undefined {
     const fact = attempt(() => JSON.parse(textOf(`${folder}/${name}`, Infinity) ?? "null"));
-    return fact?.name === name ? fact.value : undefined;
+    if (fact?.name === name) return fact.value;
+    return stat(`${folder}/${name}${FLAG_SUFFIX}`) && true as T;
+  }
+
+  /** A full disk still takes an empty file, so that what is said once is not said at every call. */
+  function writeFlag(name: string): boolean {
+    if (!folder) return false;
+    attempt(() =>
+      Deno.openSync(`${folder}/${name}${FLAG_SUFFIX}`, { write: true, create: true, mode: 0o600 }).close()
+    );
+    return read(name) === true;
   }
 
   function write(name: string, value: unknown, publish: (draft: string, path: string) => void): boolean {
@@ -93,7 +106,8 @@ function factsIn(folder = ""): State {
       if (write(name, value, Deno.linkSync)) return "first";
       // Another hook came first after all, or what is there is corrupt.
       if (read(name) !== undefined) return "taken";
-      return write(name, value, Deno.renameSync) ? "first" : "unwritable";
+      const stored = write(name, value, Deno.renameSync) || (value === true && writeFlag(name));
+      return stored ? "first" : "unwritable";
     },
     put: (key, value) => write(nameOf(key), value, Deno.renameSync),
     erase: () => void attempt(() => Deno.removeSync(folder, { recursive: true })),

@@ -56,6 +56,24 @@ test("on a full disk a fix is not written, says so, and leaves nothing behind", 
   assert.equal(stderr, "a.py\nfull\nx=1\n");
 }, { posix: true, git: false, ignore: !CAN_MOUNT });
 
+test("on a full disk what is said once is still said once", async (box) => {
+  box.config({ typo: 1 });
+  box.write({ "../event.json": box.event(shell("ls")) });
+  const script = `mount -t tmpfs -o size=16k none "$HOME" && cat /dev/zero > "$HOME/full" 2>/dev/null
+    "$@" < ../event.json; "$@" < ../event.json`;
+  const { stdout } = await box.run([
+    "unshare",
+    "-rm",
+    "sh",
+    "-c",
+    script,
+    "sh",
+    ...box.program,
+    "bash-guard",
+  ]);
+  assert.deepEqual(stdout.trim().split("\n").map((reply) => reply.includes("unknown key")), [true]);
+}, { posix: true, ignore: !CAN_MOUNT });
+
 test("a read-only file is not replaced", async (box) => {
   const event = box.edit("a.py", "x=1\n");
   Deno.chmodSync(box.at("a.py"), 0o444);
