@@ -51,7 +51,7 @@ export type Effect =
     readonly kind: "commit";
     readonly all: boolean;
     readonly only: boolean;
-    readonly bypass?: string;
+
     /** The operation that `--continue` goes on with, by committing the index. */
     readonly continues?: "rebase" | "merge" | "cherry-pick" | "revert" | "am";
   } & InRepository

@@ -240,7 +240,8 @@ export function readCode(
 
     function statement({ binds }: { binds: boolean }): Value {
       while (/^(const|let|var|my|await|new|with)$/.test(tokens[next]) && next + 1 < tokens.length) next++;
-      const [name, after] = [tokens[next], tokens[next + 1]];
+      const name = tokens[next];
+      const after = tokens[next + 1];
       if (isName(name) && /^(=|in|of)$/.test(after) && next + 2 < tokens.length) {
         next += 2;
         const value = statement({ binds });

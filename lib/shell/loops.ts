@@ -1,10 +1,10 @@
 // Follows `for` and `while`, round by round where the rounds are known.
-import type { For, Select, While } from "unbash";
+import type { ArithmeticFor, For, Select, While } from "unbash";
 import { FLAGS_READ } from "./builtins.ts";
 import { expansionIn } from "./command.ts";
 import { distinct, type Flow, joinedByFolder, merged, negated, statesOf, succeeding } from "./flow.ts";
 import { type Frame, noJumps, skipsDeadBranches } from "./frame.ts";
-import { TOO_MANY, UNKNOWN } from "./markers.ts";
+import { isKnown, TOO_MANY, UNKNOWN } from "./markers.ts";
 import { assigned, bound, type Scope } from "./scope.ts";
 import { fieldsOf } from "./words.ts";
 
@@ -31,7 +31,8 @@ function repeat(
 ): Flow {
   const affordable = values.length <= frame.shell.roundsLeft;
   if (affordable) frame.shell.roundsLeft -= values.length;
-  const left: Scope[] = [];
+  // A loop over something unknown may have no round at all.
+  const left = values.length === 1 && !isKnown(values[0]) ? [scope] : [];
   let scopes = [scope];
   for (const value of affordable ? values : [TOO_MANY]) {
     const next = round(scopes, { frame, left, body: (scope, frame) => body(value, scope, frame) });
@@ -49,6 +50,16 @@ export function forLoop(node: For | Select, scope: Scope, frame: Frame): Flow {
     frame: { ...frame, globbed: new Map([...frame.globbed ?? [], ...expansion.globbed]) },
     body: (value, scope, frame) => frame.shell.walk(node.body, bound(scope, node.name.value, [value]), frame),
   });
+}
+
+export function countingLoop({ body }: ArithmeticFor, scope: Scope, frame: Frame): Flow {
+  // Its counter is a variable that nothing else has set.
+  const { ok } = repeat([UNKNOWN], {
+    scope: { ...scope, opaque: true },
+    frame,
+    body: (_, scope, frame) => frame.shell.walk(body, scope, frame),
+  });
+  return succeeding(...ok.map((after) => ({ ...after, opaque: scope.opaque })));
 }
 
 export function whileLoop(node: While, scope: Scope, frame: Frame): Flow {

@@ -5,7 +5,8 @@ import type { ScriptSource } from "./scope.ts";
 export interface RecipeCommand {
   readonly target: string;
   readonly text: string;
-  readonly cwd: string;
+  /** Absent where it runs in the caller's folder. */
+  readonly cwd?: string;
   readonly source: ScriptSource;
   /** What the file exports. */
   readonly env: Readonly<Record<string, string>>;

@@ -110,12 +110,14 @@ export function assigned(scope: Scope, name: string): readonly string[] | undefi
   return bindingOf(scope, name)?.values;
 }
 
-/** Every variable that the command itself has set. */
+/** Every variable that the command itself has set. Of several choices, it has the first that is not empty. */
 export function assignedIn(scope: Scope): Record<string, string> {
   const variables: Record<string, string> = {};
   for (let binding = scope.bindings; binding; binding = binding.older) {
     if (/^(?!OLDPWD$|DIRSTACK$)[A-Za-z_]\w*$/.test(binding.name)) {
-      variables[binding.name] ??= binding.values.join(" ");
+      variables[binding.name] ??= (binding.choices?.find(({ length }) => length > 0) ?? binding.values).join(
+        " ",
+      );
     }
   }
   return variables;

@@ -26,7 +26,7 @@ import {
   skipsDeadBranches,
   tooDeep,
 } from "./frame.ts";
-import { forLoop, whileLoop } from "./loops.ts";
+import { countingLoop, forLoop, whileLoop } from "./loops.ts";
 import type { Scope } from "./scope.ts";
 import { patternOf, visit, wordText } from "./words.ts";
 
@@ -81,8 +81,7 @@ function walkNode(node: ShellNode, scope: Scope, frame: Frame): Flow {
     case "While":
       return whileLoop(node, scope, deeper(frame));
     case "ArithmeticFor":
-      walk(node.body, { ...scope, opaque: true }, deeper(frame));
-      return succeeding(scope);
+      return countingLoop(node, scope, deeper(frame));
     case "Case":
       return caseOf(node, scope, deeper(frame));
     case "TestCommand": {
@@ -113,7 +112,7 @@ function variablesIn(node: ShellNode): Set<string> {
   if (/^(Command|Redirected|For|Select|Case|TestCommand)$/.test(node.type)) collect(node);
   // These read a variable without naming it.
   const program = node.type === "Command" ? node.name?.value : undefined;
-  if (program === "shift" || program === "getopts") names.add("@");
+  if (program === "shift" || program === "getopts" || (node.type === "For" && !node.wordlist)) names.add("@");
   if (program === "popd" || program === "pushd") names.add("DIRSTACK");
   if (node.type === "Command" && program === "cd" && node.args[0]?.text === "-") names.add("OLDPWD");
   return names;

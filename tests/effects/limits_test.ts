@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import * as fc from "fast-check";
 import { assertEffects, effectsIn, read } from "../support/effects.ts";
 import { assertDecisions } from "../support/guard_fixture.ts";
 import { test } from "../support/test.ts";
@@ -19,6 +20,8 @@ test("no value of a variable is lost among many branches", async (box) => {
         branches(9)
       }\nrm -r $A$B`
     ]: "ask",
+    "D=dist; for ((i = 0; i < 3; i++)); do D=src; done; rm -r $D": "ask",
+    "D=src; while a; do D=dist; done; rm -r $D": "ask",
     "D=dist; for i in 1 2 3; do if a; then D=src; fi; done; rm -r $D": "ask",
   });
 });
@@ -43,6 +46,73 @@ test("acting on more values than are followed ends the reading, and only looking
     "for i in {1..99999}; do echo $i; done": "",
     "rm {a..e..2}": "delete a; delete c; delete e",
   });
+});
+
+test("no Makefile or justfile, however broken, makes the reading fail", async (box) => {
+  const pieces = [
+    "a",
+    "b",
+    " ",
+    "\n",
+    "\n\t",
+    "\n  ",
+    ":",
+    "::",
+    "=",
+    ":=",
+    "+=",
+    "%",
+    "|",
+    ";",
+    "$",
+    "$(",
+    ")",
+    "(",
+    ",",
+    "\\",
+    "#",
+  ];
+  const makeWords = [
+    "ifeq ",
+    "else",
+    "endif",
+    "define ",
+    "endef",
+    "include ",
+    "call ",
+    "eval ",
+    "foreach ",
+    "if ",
+    "shell ",
+  ];
+  const justWords = [
+    "{{",
+    "}}",
+    "{",
+    "}",
+    "'",
+    '"',
+    "`",
+    "[",
+    "]",
+    "+",
+    "*",
+    "/",
+    "&&",
+    "mod ",
+    "import ",
+    "alias ",
+    "set ",
+  ];
+  const text = fc.array(fc.constantFrom(...pieces, ...makeWords, ...justWords), {
+    maxLength: 40,
+    size: "max",
+  });
+  for (const parts of await fc.sample(text, { seed: 1, numRuns: 400 })) {
+    const file = `a: b\n\t${parts.join("")}`;
+    box.write({ Makefile: file, justfile: file });
+    assert.ok((await read(box, "make a b; just a b")).length >= 2, file);
+  }
 });
 
 test("a negated glob spares just what bash spares", async (box) => {

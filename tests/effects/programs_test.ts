@@ -29,7 +29,7 @@ const TEXT = {
   "grep --file words.txt a.txt": "read a.txt",
   "sed -i.bak s/a/b/ a.txt": "edit a.txt",
   "sed -n '/a/w found.txt' a.txt": "replace found.txt; read a.txt",
-  "sed 's/new w here/x/' a.txt": "read a.txt",
+  "sed 's/w here/r x/' a.txt": "read a.txt",
   [`awk 'BEGIN { getline x < "b"; print x > "c" }'`]: "read b; replace c",
   "jq --arg a b .x a.txt": "read a.txt",
   "pytest --basetemp src": "delete src",

@@ -114,6 +114,9 @@ const POWERSHELL = {
   "gci -Recurse -Include *.pyc | ForEach-Object { Remove-Item $_.FullName }": undefined,
   "(Get-Content notes.txt) -replace 'a', 'b' | Set-Content notes.txt": undefined,
   "& git reset --hard": "git.discard",
+  "robocopy C:\\empty . /MIR": "delete.project",
+  "robocopy.exe docs .\\src /purge /r:1": "files.uncommitted",
+  "robocopy docs dist /MIR": undefined,
   'psql -c "DROP TABLE users"': "db.destroy",
   "Get-Content .env": "secret.read",
   "$text = (gc -Raw .\\.env)": "secret.read",
@@ -127,6 +130,11 @@ const POWERSHELL = {
   "git commit -m 'Remove-Item -Recurse src; it''s text' # rm -r src": undefined,
   "Get-Content .env.example | Select-String KEY": undefined,
 };
+
+guardTest("a PowerShell refusal quotes what was typed", async (_, judge) => {
+  const [{ reason }] = await judge(["cd .; git reset --hard"], "PowerShell");
+  assert.match(reason, /^Tenter \[git\.discard\] `git reset --hard`: /);
+});
 
 guardTest("PowerShell is judged through the same effects", async (_, judge) => {
   const results = await judge(Object.keys(POWERSHELL), "PowerShell");

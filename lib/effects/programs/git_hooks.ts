@@ -22,7 +22,7 @@ const SWITCHES =
 const HOOKS_PATH = /^(GIT_CONFIG_\w+=.*)?core\.hookspath\b/i;
 
 /** What was typed to keep a subcommand's hooks from running. */
-export function bypassOf(name: string, { call, flags, settings }: Git): string | undefined {
+function bypassOf(name: string, { call, flags, settings }: Git): string | undefined {
   const isNoVerify = (flag: string) =>
     (flag.length >= "no-veri".length && "no-verify".startsWith(flag)) ||
     (flag === "n" && /^(commit|am)$/.test(name));

@@ -6,7 +6,6 @@ import { textOf } from "../../system/files.ts";
 import type { Control, Effect } from "../effect.ts";
 import { copies, reads } from "./build.ts";
 import { appliesCommits, bringsCommits, type Git, rewrites, type Subcommands } from "./git_call.ts";
-import { bypassOf } from "./git_hooks.ts";
 
 /** Throws away every change, staged or not, if `forced` holds. */
 function discardsAll({ here }: Git, forced: boolean): Effect[] {
@@ -56,11 +55,11 @@ function reset(git: Git): Effect[] {
 function commit(git: Git): Effect[] {
   const { here, has, hasExactly, operands } = git;
   if (has("short porcelain")) return [];
-  const bypass = bypassOf("commit", git);
+
   const only = operands.length > 0 && !has("i include");
   const all = hasExactly("a all");
   const picks = has("p patch interactive") ? rewrites(git) : [];
-  return [...picks, { kind: "commit", ...here, pathspecs: operands, all, only, bypass }];
+  return [...picks, { kind: "commit", ...here, pathspecs: operands, all, only }];
 }
 
 function stash(git: Git): Effect[] {
@@ -123,7 +122,8 @@ function add(git: Git): Effect[] {
 }
 
 function mv({ call, disk, operands, has }: Git): Effect[] {
-  const [sources, destination] = [operands.slice(0, -1), operands.at(-1) ?? "."];
+  const sources = operands.slice(0, -1);
+  const destination = operands.at(-1) ?? ".";
   return copies(call, { sources, destination, disk, moving: true, clobber: has("f force") });
 }
 

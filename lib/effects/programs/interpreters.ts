@@ -1,6 +1,6 @@
 // The interpreters of other languages, and where each takes its code from.
 import { isKnown } from "../../shell/markers.ts";
-import { optionsOf } from "../../shell/options.ts";
+import { type Options, optionsOf } from "../../shell/options.ts";
 import { hostPath } from "../../shell/scope.ts";
 import type { Control, Program, Programs } from "../effect.ts";
 import type { Language } from "../inline_code.ts";
@@ -14,56 +14,86 @@ export const SCRIPT_FILE = "script-file";
 /** Reading a file of code for its effects is worth it up to this size. A larger one is mostly a bundle. */
 const MAX_CODE_KB = 300;
 
-/** A row for an interpreter. `inline` names its flags that take code. */
-function interpreter(
-  language: Language,
-  { inline, valued = "" }: { inline: string; valued?: string },
-): Program {
-  return (call, disk, scripts) => {
-    // In `-pi.bak`, what follows the i is a suffix and not more flags. To node, `-pe` is one flag.
-    const args = call.args.map((arg) =>
-      language === "javascript" ? arg.replace(/^-pe$/, "-p") : arg.replace(/^(-[a-z\d]*i)\..*/, "$1")
-    ).filter((arg, index, all) =>
-      language !== "javascript" || !(/^(-p|--print)$/.test(arg) && /^(-e|--eval)$/.test(all[index + 1]))
-    );
-    const options = optionsOf(args, { valued: `${inline} ${valued}`, leading: true });
-    const given = options.values(inline);
-    const [file, ...rest] = options.operands;
-    if (language === "python" && options.has("m") && given.length === 0 && file) {
-      const module = `${file.replaceAll(".", "/")}.py`;
-      const isOwn = disk.kindOf(hostPath(call.scope, module)) === "file";
-      return [{ kind: "run", argv: isOwn ? [call.file, module, ...rest] : options.operands }];
-    }
-    if (language === "javascript" && options.hasExactly("run")) {
-      return [{ kind: "run", argv: ["npm", "run", file ?? "", ...rest] }];
-    }
-    if (
-      given.length === 0 &&
-      options.hasExactly(language === "javascript" ? "c check test v version" : "V version")
-    ) return [];
+interface Interpreter {
+  /** Its flags that take code, and its others that take a value. */
+  readonly inline: string;
+  readonly valued: string;
+  /** The flags with which it runs no script. */
+  readonly idle: string;
+  /** Its scripts on disk are followed. */
+  readonly followsFiles?: boolean;
+}
 
-    const code = given.length > 0 ? { text: given.join("\n") } : codeIn(call, { file, disk, scripts });
+const INTERPRETERS: Readonly<Record<Language, Interpreter>> = {
+  python: { inline: "c", valued: "W X", idle: "V version", followsFiles: true },
+  javascript: {
+    inline: "e p eval print",
+    valued: "r require import env-file loader C conditions tsconfig project P",
+    idle: "c check test v version",
+    followsFiles: true,
+  },
+  perl: { inline: "e E", valued: "M I", idle: "v V" },
+  ruby: { inline: "e", valued: "r I", idle: "version" },
+  php: { inline: "r", valued: "d", idle: "v version" },
+};
+
+function optionsFor(language: Language, args: readonly string[]): Options {
+  const { inline, valued } = INTERPRETERS[language];
+  return optionsOf(args, { valued: `${inline} ${valued}`, leading: true });
+}
+
+/** A row for an interpreter. */
+function interpreter(language: Language): Program {
+  const { inline, idle, followsFiles } = INTERPRETERS[language];
+  return (call, disk, scripts) => {
+    // In `-pi.bak`, what follows the i is a suffix and not more flags.
+    const options = optionsFor(language, call.args.map((arg) => arg.replace(/^(-[a-z\d]*i)\..*/, "$1")));
+    const isInline = options.values(inline).length > 0;
+    if (!isInline && options.hasExactly(idle)) return [];
+    const [file, ...rest] = options.operands;
+    const code = isInline
+      ? { text: options.values(inline).join("\n") }
+      : codeIn(call, { file, disk, scripts });
     if (code === undefined || code.source) {
-      // A script may also be known by name, as manage.py and artisan are.
-      const byName: Control[] = file && isKnown(hostPath(call.scope, file))
-        ? [{ kind: "run", argv: options.operands }]
+      const source = followsFiles ? code?.source : undefined;
+      const controls: Control[] = source
+        ? [{ kind: "run", argv: [SCRIPT_FILE, language, source.file, ...rest], source }]
         : [];
-      if (!code?.source || (language !== "python" && language !== "javascript")) return byName;
-      return [
-        { kind: "run", argv: [SCRIPT_FILE, language, code.source.file, ...rest], source: code.source },
-        ...byName,
-      ];
+      // A script may also be known by name, as manage.py and artisan are.
+      if (file && isKnown(hostPath(call.scope, file))) controls.push({ kind: "run", argv: options.operands });
+      return controls;
     }
-    const argv = given.length > 0 ? options.operands : rest;
-    const filters = (language === "perl" || language === "ruby") && options.has("p n");
-    const inputs = filters ? argv : [];
+    const argv = isInline ? options.operands : rest;
+    const isFilter = (language === "perl" || language === "ruby") && options.has("p n");
+    const inputs = isFilter ? argv : [];
     const files = options.has("i")
       ? writes(call, inputs, { how: "edit", authored: true })
       : reads(call, inputs);
-    const authored = given.length > 0 || (call.stdinIsTyped && code.text === call.stdin);
+    const authored = isInline || (call.stdinIsTyped && code.text === call.stdin);
     return [...files, ...effectsOfCode(call, { code: code.text, language, argv, disk, authored })];
   };
 }
+
+const python: Program = (call, disk, scripts) => {
+  const { operands, has } = optionsFor("python", call.args);
+  const [name, ...args] = operands;
+  if (!name || !has("m") || has("c")) return interpreter("python")(call, disk, scripts);
+  const module = `${name.replaceAll(".", "/")}.py`;
+  const isOwn = disk.kindOf(hostPath(call.scope, module)) === "file";
+  return [{ kind: "run", argv: isOwn ? [call.file, module, ...args] : operands }];
+};
+
+export const javascript: Program = (call, disk, scripts) => {
+  // In `-pe` and `-p -e`, the code belongs to the e.
+  const isBarePrint = (arg: string, index: number) =>
+    /^(-p|--print)$/.test(arg) && /^(-e|--eval)$/.test(call.args[index + 1]);
+  const args = call.args.filter((arg, index) => !isBarePrint(arg, index)).map((
+    arg,
+  ) => (arg === "-pe" ? "-e" : arg));
+  const { operands, hasExactly } = optionsFor("javascript", args);
+  if (hasExactly("run")) return [{ kind: "run", argv: ["npm", "run", ...operands] }];
+  return interpreter("javascript")({ ...call, args }, disk, scripts);
+};
 
 /** The row for the code in a file on disk. */
 export const scriptFile: Program = (call, disk, scripts) => {
@@ -76,18 +106,13 @@ export const scriptFile: Program = (call, disk, scripts) => {
   return effectsOfCode(call, { code, language, argv, disk, file }).filter(({ kind }) => kind !== "read");
 };
 
-export const javascript = interpreter("javascript", {
-  inline: "e p eval print",
-  valued: "r require import env-file loader C conditions tsconfig project P",
-});
-
 export const INTERPRETER_PROGRAMS: Programs = {
-  "python pypy py": interpreter("python", { inline: "c", valued: "W X" }),
+  "python pypy py": python,
   "node nodejs ts-node ts-node-esm esno jiti vite-node babel-node": javascript,
-  tsx: (call, disk, scripts) =>
-    javascript({ ...call, args: call.args.slice(call.args[0] === "watch" ? 1 : 0) }, disk, scripts),
-
-  perl: interpreter("perl", { inline: "e E", valued: "M I" }),
-  ruby: interpreter("ruby", { inline: "e", valued: "r I" }),
-  php: interpreter("php", { inline: "r", valued: "d" }),
+  tsx(call, disk, scripts) {
+    return javascript({ ...call, args: call.args.slice(call.args[0] === "watch" ? 1 : 0) }, disk, scripts);
+  },
+  perl: interpreter("perl"),
+  ruby: interpreter("ruby"),
+  php: interpreter("php"),
 };

@@ -1,7 +1,7 @@
 // make and just, and the recipes that they run.
 import { UNKNOWN } from "../../shell/markers.ts";
-import { type Options, optionsOf } from "../../shell/options.ts";
-import type { RecipeCommand, Recipes, RecipeSurroundings } from "../../shell/recipes.ts";
+import { optionsOf } from "../../shell/options.ts";
+import type { RecipeCommand, RecipeSurroundings } from "../../shell/recipes.ts";
 import { bound, type Call, hostPath, type Scope, shellPath, valuesOf } from "../../shell/scope.ts";
 import { findUp } from "../../system/files.ts";
 import { absolute, parentOf } from "../../system/paths.ts";
@@ -16,7 +16,12 @@ const MAKE_VALUED = "C directory f file makefile I include-dir o old-file W what
 const JUST_SHOWS =
   "n dry-run s show l list summary dump evaluate variables groups fmt e edit init choose completions usage V version h help";
 
-function goalsAndVariables({ operands }: Options): { goals: string[]; variables: Record<string, string> } {
+/** The program under which a script is noted that could not be read. Its argument is the reason. */
+const UNREAD_SCRIPT = "unread-script";
+
+function goalsAndVariables(
+  operands: readonly string[],
+): { goals: string[]; variables: Record<string, string> } {
   const assignments = operands.filter((word) => /^[\w.-]+:?=/.test(word));
   return {
     goals: operands.filter((word) => !assignments.includes(word)),
@@ -32,7 +37,7 @@ function surroundingsOf(scope: Scope, files: Files): RecipeSurroundings {
   };
 }
 
-/** Starts each command that `plan` gives. A file that cannot be read to its end is a script that throws when followed. */
+/** Starts each command that `plan` gives. A file that is past a limit is noted as unread. */
 function started(
   call: Call,
   { file, plan }: { file: string; plan: () => RecipeCommand[] },
@@ -45,16 +50,13 @@ function started(
   }
 }
 
-/** The program under which a script is noted that could not be read. Its argument is the reason. */
-const UNREAD_SCRIPT = "unread-script";
-
 function startOf(
   { text, cwd, env, opaque, args = [], interpreter, source }: RecipeCommand,
   call: Call,
 ): Control {
   const outer = {
     ...call.scope,
-    cwd: cwd === UNKNOWN ? call.scope.cwd : cwd,
+    cwd: cwd ?? call.scope.cwd,
     opaque: opaque || call.scope.opaque,
   };
   const own = Object.entries(env).reduce((scope: Scope, [name, value]) => bound(scope, name, [value]), outer);
@@ -85,7 +87,7 @@ const make: Program = (call, disk, scripts) => {
   const file = (named.length > 0 ? named : reader?.MAKEFILE_NAMES ?? []).map((name) => hostPath(scope, name))
     .find((path) => textIn(path, files) !== undefined);
   if (!reader || !file) return [];
-  const { goals, variables } = goalsAndVariables(options);
+  const { goals, variables } = goalsAndVariables(options.operands);
   const surroundings = {
     ...surroundingsOf(scope, files),
     cwd: scope.cwd,
@@ -122,18 +124,20 @@ const just: Program = (call, disk, scripts) => {
   // `just api/test` looks for the justfile from that folder.
   const [, folder = ".", recipe] = /^(?:(.*)\/)?(.*)$/s.exec(first)!;
   const [named] = options.values("f justfile");
-  const file = named
-    ? hostPath(call.scope, named)
-    : findUp(hostPath(call.scope, folder), (place) =>
-      reader.JUSTFILE_NAMES.map((name) =>
-        absolute(place, name)
-      ).find((path) => textIn(path, files) !== undefined));
+  const justfileIn = (place: string) =>
+    reader.JUSTFILE_NAMES.map((name) => absolute(place, name)).find((path) =>
+      textIn(path, files) !== undefined
+    );
+  const file = named ? hostPath(call.scope, named) : findUp(hostPath(call.scope, folder), justfileIn);
   if (!file) return [];
   const [cwd] = options.values("d working-directory").map((folder) => hostPath(call.scope, folder));
-  const { variables } = goalsAndVariables({ ...options, operands: overrides });
+  const { variables } = goalsAndVariables(overrides);
   const surroundings = { ...surroundingsOf({ ...call.scope, cwd: parentOf(file) }, files), cwd, variables };
-  const recipes = (): Recipes | undefined => reader.readJustfile(file, surroundings);
-  return started(call, { file, plan: () => recipes()?.commandsOf(recipe ? [recipe, ...rest] : rest) ?? [] });
+  const goals = recipe ? [recipe, ...rest] : rest;
+  return started(call, {
+    file,
+    plan: () => reader.readJustfile(file, surroundings)?.commandsOf(goals) ?? [],
+  });
 };
 
 export const RECIPE_PROGRAMS: Programs = {

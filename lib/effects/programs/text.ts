@@ -22,7 +22,7 @@ import {
 /** The file whose content is all of a text. */
 export function pipedFileIn(text: string): string | undefined {
   const isOneFile = text.startsWith(CONTENT_OF) && /^\S+\n?$/.test(text);
-  return isOneFile ? decodeURIComponent(text.slice(CONTENT_OF.length).trimEnd()) : undefined;
+  return isOneFile ? attempt(() => decodeURIComponent(text.slice(CONTENT_OF.length).trimEnd())) : undefined;
 }
 
 /** Prints files, or stdin where there are none. */
@@ -115,6 +115,15 @@ const grep: Program = (call) => {
     : [{ kind: "print", text: linesOf(call.stdin).filter((line) => stays(line.trimEnd())).join("") }];
 };
 
+/** How a script of sed or awk names a file that it reads or writes by itself. */
+const NAMED_FILES = {
+  sed: { read: /(?:^|[;\d$/]) *[rR] +(\S*[\w])$/gm, written: /(?:^|[;\d$/])g? *w +(?!\/dev\/)(\S*\w)$/gm },
+  awk: {
+    read: /\bgetline\b[^;<}]*<\s*"([^"]+)"/g,
+    written: /\bprintf?\b[^;}>]*> *"(?!\/dev\/)([^"]+)"(?!\s*[\w$])/g,
+  },
+};
+
 const editor: Program = (call) => {
   const isSed = call.program.endsWith("sed");
   const { options, files } = filterOptions(call, {
@@ -122,20 +131,17 @@ const editor: Program = (call) => {
     valued: isSed ? "l" : "F v i",
   });
   const inPlace = isSed ? options.has("i I in-place") : options.values("i").includes("inplace");
-  const script = [...options.values("e expression"), ...options.operands.slice(0, -files.length || undefined)]
-    .join("\n");
-  const namedBy = (pattern: RegExp) => [...script.matchAll(pattern)].map(([, file]) => file);
-  const own = [
-    ...reads(call, namedBy(isSed ? /(?:^|[;\n\d$/])\s*[rR] +([^\n]+)/g : /\bgetline\b[^;<}]*<\s*"([^"]+)"/g)),
-    ...writes(
-      call,
-      namedBy(
-        isSed ? /(?:^|[;\n\d$/])g?\s*w +([^\n/][^\n]*)$/gm : /\bprintf?\b[^;}>]*> *"([^"]+)"(?!\s*[\w$])/g,
-      ),
-      { how: "replace" },
-    ),
+  const scripts = [
+    ...options.values("e expression"),
+    ...options.operands.slice(0, options.operands.length - files.length),
   ];
-  return [...own, ...inPlace ? writes(call, files, { how: "edit", authored: true }) : reads(call, files)];
+  const namedBy = (pattern: RegExp) => [...scripts.join("\n").matchAll(pattern)].map(([, file]) => file);
+  const { read, written } = NAMED_FILES[isSed ? "sed" : "awk"];
+  return [
+    ...reads(call, namedBy(read)),
+    ...writes(call, namedBy(written), { how: "replace" }),
+    ...inPlace ? writes(call, files, { how: "edit", authored: true }) : reads(call, files),
+  ];
 };
 
 const ls: Program = (call, disk) => {
