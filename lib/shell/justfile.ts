@@ -205,7 +205,9 @@ export function readJustfile(path: string, surroundings: RecipeSurroundings = {}
     );
     const own = /working-directory\W+?['"](.*?)['"]/.exec(attributes)?.[1] ??
       justfile.settings.get("working-directory");
-    const cwd = attributes.includes("no-cd") ? undefined : surroundings.cwd ?? absolute(folder, own ?? ".");
+    const cwd = attributes.includes("no-cd")
+      ? surroundings.typedIn ?? folder
+      : surroundings.cwd ?? absolute(folder, own ?? ".");
     const isPositional = isSet("positional-arguments") || attributes.includes("positional-arguments");
     const shared = { target, cwd, source, env, opaque, args: isPositional ? bound.used : [] };
     const script = /^#!.*?(python|node|bun|deno|ruby|perl|\n|$)/.exec(text) ??

@@ -5,8 +5,7 @@ import type { ScriptSource } from "./scope.ts";
 export interface RecipeCommand {
   readonly target: string;
   readonly text: string;
-  /** Absent where it runs in the caller's folder. */
-  readonly cwd?: string;
+  readonly cwd: string;
   readonly source: ScriptSource;
   /** What the file exports. */
   readonly env: Readonly<Record<string, string>>;
@@ -28,6 +27,8 @@ export interface Recipes {
 export interface RecipeSurroundings {
   /** Where the recipes run; by default, beside the file. */
   readonly cwd?: string;
+  /** Where the command was typed, for the recipes that stay there. */
+  readonly typedIn?: string;
   /** Variables from the command line. */
   readonly variables?: Readonly<Record<string, string>>;
   readonly environment?: (name: string) => string | undefined;

@@ -56,7 +56,7 @@ function startOf(
 ): Control {
   const outer = {
     ...call.scope,
-    cwd: cwd ?? call.scope.cwd,
+    cwd,
     opaque: opaque || call.scope.opaque,
   };
   const own = Object.entries(env).reduce((scope: Scope, [name, value]) => bound(scope, name, [value]), outer);
@@ -132,7 +132,12 @@ const just: Program = (call, disk, scripts) => {
   if (!file) return [];
   const [cwd] = options.values("d working-directory").map((folder) => hostPath(call.scope, folder));
   const { variables } = goalsAndVariables(overrides);
-  const surroundings = { ...surroundingsOf({ ...call.scope, cwd: parentOf(file) }, files), cwd, variables };
+  const surroundings = {
+    ...surroundingsOf({ ...call.scope, cwd: parentOf(file) }, files),
+    cwd,
+    typedIn: call.scope.cwd,
+    variables,
+  };
   const goals = recipe ? [recipe, ...rest] : rest;
   return started(call, {
     file,
