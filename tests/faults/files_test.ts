@@ -158,11 +158,12 @@ test("with no place for state or log, verdicts and fixes hold and Stop says what
   assert.equal(box.read("a.py"), "x = 1\n");
   assertSilent(await box.hook("stop-gate notify", PROMPT));
   const { context, notice } = await box.hook("stop-gate notify", STOP);
-  assert.deepEqual([context, notice.startsWith("Tenter could not check this turn")], [undefined, true]);
+  assert.equal(context, undefined);
+  assert.match(notice, /^Tenter could not check (all of )?this turn/);
 });
 
 test("corrupt state counts as absent, and is replaced", async (box) => {
-  const folder = `${box.home}/.local/state/tenter/conversations`;
+  const folder = `${box.home}/.local/state/tenter`;
   for (const garbage of ["", '{"cut', "null", '{"value":1}']) {
     await box.hook("repo-context stop-gate notify", PROMPT);
     await box.hook("bash-guard", shell("echo x > a.txt"));
@@ -171,7 +172,7 @@ test("corrupt state counts as absent, and is replaced", async (box) => {
     }
     box.write({ "a.txt": "x\n" });
     assert.equal((await box.hook("bash-guard", shell("rm a.txt"))).decision, "ask");
-    assert.match((await box.hook("stop-gate notify", STOP)).notice, /could not check this turn/);
+    assert.match((await box.hook("stop-gate notify", STOP)).notice, /could not check (all of )?this turn/);
   }
 });
 
@@ -205,9 +206,10 @@ for (const [fault, environment] of Object.entries(WITHOUT_GIT)) {
       /could not judge this call.*git/,
     );
     assert.match((await box.hook("commit-gate", COMMIT, options)).notice, /could not check the commit: git/);
+    box.write({ "b.py": "x = unseen\n" });
     const stop = await box.hook("stop-gate", STOP, options);
     assert.match(stop.context, /a\.py:1:5: F821/);
-    assert.match(stop.notice, /could not check changes made through the shell: git/);
+    assert.match(stop.notice, /could not check all of this turn: git/);
   }, POSIX);
 }
 
@@ -230,11 +232,9 @@ test("odd file names are fixed, gated and guarded like any other", async (box) =
       stderr,
       `${name.includes("\n") ? JSON.stringify(name) : name}:2:5: F821 Undefined name \`new\`\n`,
     );
-    assert.equal(
-      (await box.hook("bash-guard", shell(`rm -- '${name.replaceAll("'", "'\\''")}'`))).decision,
-      "ask",
-      name,
-    );
+    // Claude may delete its own work, so this comes from another conversation.
+    const removal = { ...shell(`rm -- '${name.replaceAll("'", "'\\''")}'`), session_id: "another" };
+    assert.equal((await box.hook("bash-guard", removal)).decision, "ask", name);
   }
   for (
     const report of [
@@ -262,6 +262,7 @@ test("a submodule, a sparse checkout and a detached HEAD are ordinary", async (b
     "`inner`",
   ]);
   assert.deepEqual(names((await box.hook("stop-gate", STOP)).context), ["`inner`", "`outer`"]);
+  box.write({ "lib/in/a.py": "x = the_persons\n" });
   for (const command of ["rm -rf lib", "rm lib/in/a.py"]) {
     assert.equal((await box.hook("bash-guard", shell(command))).decision, "ask");
   }
