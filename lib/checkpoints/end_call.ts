@@ -11,7 +11,7 @@ import { compareCheckpoints, type Difference } from "./compare.ts";
 import { copierFor, LOSS, noteUnrecordedCall, PROMPTED_AT } from "./conversation.ts";
 import { databaseOf, filesOfDatabase, isDatabase } from "./databases.ts";
 import { type Journal, journalOf } from "./journal.ts";
-import { describeLoss, lossesOf, vanishedFolders } from "./losses.ts";
+import { describeLoss, lossesOf, vanishedFolders, vanishedOddNames } from "./losses.ts";
 import { type FileChange, newStepId, type RecordedStep, saveStep } from "./steps.ts";
 import { isUnknown, sameContent, textIdOf } from "./version.ts";
 
@@ -50,8 +50,10 @@ export async function recordStep(
   const journalAt = memoized((_: void) => journalOf(project, call.conversation));
   const own = differences.map((difference) => withoutOwnSources(difference, journalAt()));
   const changes = await markWritten(attribute(own, { call, ending, project }), { context, call });
-  const lostFolders = mayHaveLost ? vanishedFolders(before, call) : [];
-  if (changes.length + lostFolders.length === 0 && !call.intent.transfers?.length) return { after };
+  const neverCopied = mayHaveLost
+    ? [...vanishedFolders(before, call), ...vanishedOddNames(before, { after, call })]
+    : [];
+  if (changes.length + neverCopied.length === 0 && !call.intent.transfers?.length) return { after };
 
   const journal = journalAt();
   const promptedAt = state.get(PROMPTED_AT()) ?? 0;
@@ -59,7 +61,7 @@ export async function recordStep(
   const lostFiles = mayHaveLost
     ? await lossesOf(changes, { project, call, before, after, journal, promptedAt }).catch(() => [])
     : [];
-  const lost = [...lostFiles, ...lostFolders];
+  const lost = [...lostFiles, ...neverCopied];
   const step: RecordedStep = {
     id: newStepId(),
     kind: call.intent.kind,

@@ -8,11 +8,12 @@ import { contains, listed, shown } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
 import { namedBy } from "./authorship.ts";
 import type { OpenCall } from "./calls.ts";
-import { type Checkpoint, filesIn, snapshotAt } from "./checkpoint.ts";
+import { type Checkpoint, filesIn, leftOutAt, snapshotAt } from "./checkpoint.ts";
 import { hasLeft } from "./claims.ts";
 import { databaseOf } from "./databases.ts";
 import { claudesAmong, isSpareBackup, type Journal } from "./journal.ts";
 import { BUILD_OUTPUT, HUGE_FOLDER_BYTES } from "./listing.ts";
+import type { Snapshot } from "./snapshot.ts";
 import { stashesAt } from "./stashes.ts";
 import type { FileChange, LostFile, RecordedStep } from "./steps.ts";
 import { contentKeyOf, isUnknown, isUnsaved, sameContent, textIdOf, type Version } from "./version.ts";
@@ -142,6 +143,24 @@ export function vanishedFolders({ trees }: Checkpoint, call: OpenCall): LostFile
       reason !== BUILD_OUTPUT && isGoneOrEmpty(path) && !wasCarriedOff(path, { call })
     )
     .map(([path, noCopy]) => ({ path, how: "deleted", noCopy }));
+}
+
+/** Files whose names are not UTF-8 cannot be opened. That git no longer lists one is all that can be known. */
+export function vanishedOddNames(
+  before: Checkpoint,
+  { after, call }: Pick<Aftermath, "after" | "call">,
+): LostFile[] {
+  return before.trees.flatMap(({ root, files, git }) => {
+    const now = after.trees.find((tree) => tree.root === root);
+    if (!now || now.git?.head !== git?.head || call.intent.stashes) return [];
+    const oddNames = ({ files }: Pick<Snapshot, "files">) =>
+      Object.keys(files).filter((path) => path.includes("\ufffd") && isUnknown(files[path]));
+    const gone = oddNames({ files }).filter((path) => !(path in now.files) && !leftOutAt(now, path));
+    const mayBeRenamed = oddNames(now).some((path) => !(path in files));
+    return mayBeRenamed
+      ? []
+      : gone.map((path): LostFile => ({ path, how: "deleted", noCopy: "its name is not UTF-8" }));
+  });
 }
 
 /** Reading a huge folder takes half a second, so one of those counts as gone only if it is. */

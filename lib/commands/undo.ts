@@ -4,6 +4,7 @@ import { applyUndo, prepareUndo, type Refusal, type Restoration } from "../check
 import { type RecordedStep, stepsIn } from "../checkpoints/steps.ts";
 import { checkpointsFolder } from "../checkpoints/store.ts";
 import { whileWriting } from "../checkpoints/store_lock.ts";
+import { recordUnfinishedCalls } from "../checkpoints/unfinished.ts";
 import { findStep, planUndo, undoableChanges, type UndoPlan } from "../checkpoints/undo.ts";
 import type { Project } from "../project/project.ts";
 import { type Masker, maskerFor } from "../secrets/masker.ts";
@@ -46,6 +47,8 @@ async function undo({ operands, has }: Request): Promise<number> {
   const { project, configs } = await configuredProject();
   const cwd = realPath(portable(Deno.cwd()));
   const terminal = { project, cwd, masker: maskerFor({ project, configs, cwd }) };
+  // What is recorded can be undone even if this fails.
+  await whileWriting(() => recordUnfinishedCalls(project)).catch(() => {});
   if (id === undefined) {
     if (has("dry-run")) throw new Error("--dry-run needs a step, as in tenter undo last --dry-run");
     return list(terminal, has("all") ? Infinity : LISTED_STEPS);
@@ -117,7 +120,7 @@ async function carryOut(
   const { step } = plan;
   const copier = createCopier(project, { unhurried: true, copiesSecrets: true });
   const { restorations, refusals } = await prepareUndo(plan, copier);
-  const uncopiedFolders = (isWhole ? step.lost ?? [] : [])
+  const neverCopied = (isWhole ? step.lost ?? [] : [])
     .filter(({ path }) => !step.changes.some((change) => change.path === path))
     .map(({ path, noCopy }): Refusal => ({ path, reason: `there is no copy of what it held (${noCopy})` }));
 
@@ -126,7 +129,7 @@ async function carryOut(
     : await applyUndo(restorations, { project, undone: step });
   const failed = new Set(done?.failures.map(({ path }) => path));
   const changed = restorations.filter(({ path }) => !failed.has(path));
-  const left = [...refusals, ...uncopiedFolders, ...done?.failures ?? []];
+  const left = [...refusals, ...neverCopied, ...done?.failures ?? []];
   const title = `step ${step.id} (${labelOf(step, masker)})`;
   const isSettled = left.length + plan.databases.length === 0;
   const lines = changed.length > 0

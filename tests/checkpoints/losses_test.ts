@@ -131,3 +131,24 @@ test("what a background command removed can be undone after Claude has written t
   await undo(box, (await box.tenter(["undo"])).stdout.slice(0, 6));
   assert.equal(box.read("a.txt"), "the person's\n");
 });
+
+test("after the client was killed during a call, what went comes back and later edits stay", async (box) => {
+  box.write({ "a.txt": "a\n", "b.txt": "b\n" });
+  const claude = conversationIn(box);
+  await claude.write("earlier.txt", "x\n");
+  await claude.begin("./tool");
+  Deno.removeSync(box.at("a.txt"));
+  box.write({ "b.txt": "the person's\n" });
+  assert.equal((await undo(box)).lines.length, 2);
+  await undo(box, "last");
+  assert.deepEqual(["a.txt", "b.txt", "earlier.txt"].map(box.read), ["a\n", "the person's\n", "x\n"]);
+  assert.equal((await undo(box)).lines.length, 3);
+});
+
+test("a file whose name is not UTF-8 is not missed until it is gone", async (box) => {
+  await box.run(["sh", "-c", `echo work > "$(printf 'r\\351s.txt')"`]);
+  const claude = conversationIn(box);
+  assert.equal((await claude.opaque(() => {})).stdout, "");
+  const { context } = await claude.opaque(() => box.git("clean", "-qf"));
+  assert.match(context, /There is no copy of r.s\.txt: its name is not UTF-8\.$/);
+}, { ignore: Deno.build.os !== "linux" });
