@@ -41,6 +41,7 @@ export async function judge(
   const calls: Call[] = [];
   const usualWorld = { ...surroundings, earlier, calls };
   const violations: Violation[] = [];
+  const denyingRules = rules.filter((rule) => surroundings.policy.verdictOf(rule) === "deny");
 
   function report({ rule, loss }: Match, call: Call | undefined): void {
     const verdict = surroundings.policy.verdictOf(rule, call);
@@ -63,7 +64,8 @@ export async function judge(
     for (const effect of effects) {
       if (violations.length >= MAX_ASKS && violations.some(({ verdict }) => verdict === "deny")) break;
       checkTime();
-      for (const match of await matchEffect(effect, { rules, world, call })) report(match, call);
+      const due = violations.length < MAX_ASKS ? rules : denyingRules;
+      for (const match of await matchEffect(effect, { rules: due, world, call })) report(match, call);
       const isGitEffect = "pathspecs" in effect || (effect.kind === "create" && effect.what === "worktree");
       if (isGitEffect) earlier.push(effect);
     }
@@ -114,7 +116,7 @@ async function matchCall(
     if (loss) matches.push({ rule, loss });
   }
   for (const { rule, pattern } of patternsIn(rules)(call.program)) {
-    if (matchesPattern(pattern, call) && !rule.unless?.(call, world)) {
+    if (matchesPattern(pattern, call) && !await rule.unless?.(call, world)) {
       matches.push({ rule, loss: { reason: rule.summary.replace(/^It\b/, "it") } });
     }
   }

@@ -56,7 +56,7 @@ export interface Rule {
   /** Patterns for commands that it stops whatever is on disk (see patterns.ts), each with an example. */
   readonly commands?: Readonly<Record<string, string>>;
   /** Whether a call that matches one of `commands` may pass after all. */
-  readonly unless?: (call: Call, world: World) => boolean;
+  readonly unless?: (call: Call, world: World) => boolean | Promise<boolean>;
   /** Judges a call that neither an effect nor a pattern describes. */
   readonly call?: (call: Call, world: World) => MaybeLoss | Promise<MaybeLoss>;
   /** Commands that it must and must not stop, in the repository that tests/support/guard_fixture.ts builds. */

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { stepsOf } from "../../lib/effects/programs/programs.ts";
+import { judgeSteps } from "../../lib/guard/guard.ts";
 import { isPatternFor, matchesPattern } from "../../lib/guard/patterns.ts";
 import { RULES } from "../../lib/guard/rules/rules.ts";
+import { projectAt } from "../../lib/project/project.ts";
 import { guardTest, runsHere } from "../support/guard_fixture.ts";
 
-guardTest("each rule stops its own examples, and those of its patterns", async (_, judge) => {
-  const expected = RULES.flatMap(({ id, verdict, stops, commands = {} }) =>
-    [...stops, ...Object.values(commands)].filter(runsHere).map((command) => [command, id, verdict])
+guardTest("each rule stops its own examples", async (_, judge) => {
+  const expected = RULES.flatMap(({ id, verdict, stops }) =>
+    stops.filter(runsHere).map((command) => [command, id, verdict])
   );
   const results = await judge(expected.map(([command]) => command));
   const got = results.map(({ command, rule, decision }) => [command, rule, decision]);
@@ -19,12 +21,18 @@ guardTest("the guard says nothing about the examples that rules let through", as
   assert.deepEqual(results.filter(({ reason, code }) => reason !== "" || code !== 0), []);
 });
 
-Deno.test("each command pattern matches its own example", () => {
-  for (const [pattern, text] of RULES.flatMap(({ commands = {} }) => Object.entries(commands))) {
-    const steps = stepsOf({ text, dialect: "bash", cwd: "/nonexistent" });
-    assert.ok(
-      steps.some(({ call }) => isPatternFor(pattern, call.program) && matchesPattern(pattern, call)),
-      `${pattern} does not match ${text}`,
-    );
+Deno.test("each command pattern matches its own example, which its rule then stops", async () => {
+  const cwd = "/nonexistent/project";
+  const configs = { user: {}, project: {}, paths: [], root: cwd, problems: [] };
+  for (const { id, commands = {} } of RULES) {
+    for (const [pattern, text] of Object.entries(commands)) {
+      const steps = stepsOf({ text, dialect: "bash", cwd });
+      const matches = steps.some(({ call }) =>
+        isPatternFor(pattern, call.program) && matchesPattern(pattern, call)
+      );
+      assert.ok(matches, `${pattern} does not match ${text}`);
+      const violations = await judgeSteps(steps, { cwd, project: projectAt(cwd), configs });
+      assert.ok(violations.some(({ rule }) => rule === id), `${id} does not stop ${text}`);
+    }
   }
 });

@@ -58,3 +58,11 @@ test("a committed generator may replace its own tracked output, but no source an
   box.write(files("2\n"));
   await assertDecisions(box, { "sh gen.sh": "pass", "sh new.sh src/routes.ts": "ask", "sh reset.sh": "ask" });
 });
+
+test("a committed script may drop the database that is named for tests", async (box) => {
+  box.commit({
+    "test.sh": "dropdb shop_test; psql -c 'drop database if exists shop_test'\n",
+    "reset.sh": "psql shop_test -c 'drop database shop'\n",
+  });
+  await assertDecisions(box, { "sh test.sh": "pass", "sh reset.sh": "ask", "dropdb shop_test": "ask" });
+});

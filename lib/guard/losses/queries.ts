@@ -1,6 +1,7 @@
 // The statements that destroy data, and the databases in which that costs nothing.
 import type { EffectOf } from "../../effects/effect.ts";
 import { placeOf, resolved } from "../../effects/places.ts";
+import { isAsInHead } from "../../effects/script_files.ts";
 import { isKnown, REMOTE } from "../../shell/markers.ts";
 import { optionsOf } from "../../shell/options.ts";
 import { type Call, hostPath } from "../../shell/scope.ts";
@@ -91,10 +92,20 @@ function isInScratchContainer({ parent }: Call, calls: readonly Call[]): boolean
 /** Whether a call works on a database that the same command made. */
 export function isOnScratchDatabase(call: Call, { calls }: World): boolean {
   if (isInScratchContainer(call, calls)) return true;
-  const { args } = call;
-  const named = args.filter((_, index) => !/^(-[Uuh]|--user(name)?|--host)$/.test(args[index - 1] ?? ""))
+  return scratchDatabases(calls).some((name) => databasesNamedBy(call).includes(name));
+}
+
+/** The arguments of a client that may be a database's name, bare or at the end of an address. */
+function databasesNamedBy({ args }: Call): string[] {
+  return args.filter((_, index) => !/^(-[Uuh]|--user(name)?|--host)$/.test(args[index - 1] ?? ""))
     .map((arg) => arg.replace(/^(-[dD]|--(dbname|database)=|\w+:\/\/[^/]*\/)|\?.*/g, ""));
-  return scratchDatabases(calls).some((name) => named.includes(name));
+}
+
+/** Whether a script that is as in HEAD works on the project's test database, going by that one's name. */
+export async function isOnTestDatabase(call: Call, statement = ""): Promise<boolean> {
+  const dropped = /^drop\s+database\s+(?:if\s+exists\s+)?["`]?(\w+)/i.exec(statement)?.[1];
+  const names = dropped ? [dropped] : databasesNamedBy(call);
+  return names.some((name) => /^(test_\w+|\w+_test)$/.test(name)) && await isAsInHead(call);
 }
 
 /** Whether a database file is temporary, or is only made by this command. */
@@ -107,11 +118,11 @@ function isScratchFile(file: string, { project, calls }: World): boolean {
 }
 
 /** What a query would cost. */
-export function lossOfQuery(
+export async function lossOfQuery(
   { language, text, file }: EffectOf<"query">,
   world: World,
   call?: Call,
-): MaybeLoss {
+): Promise<MaybeLoss> {
   let statement: string | undefined;
   if (language === "sql") {
     const made = /\bdrop\s+database\b/i.test(text) ? scratchDatabases(world.calls) : [];
@@ -121,5 +132,6 @@ export function lossOfQuery(
   } else statement = REDIS_DESTRUCTION.exec(text)?.[0];
   if (!statement || (file && isScratchFile(file, world))) return false;
   if (call && !/^drop\s+database/i.test(statement) && isOnScratchDatabase(call, world)) return false;
+  if (call && await isOnTestDatabase(call, statement)) return false;
   return { reason: `${oneLine(statement.replace(/\bpassword\b.*/is, ""), 60)} destroys data` };
 }

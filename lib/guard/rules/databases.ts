@@ -1,5 +1,5 @@
 import { optionsOf } from "../../shell/options.ts";
-import { isOnScratchDatabase, lossOfQuery } from "../losses/queries.ts";
+import { isOnScratchDatabase, isOnTestDatabase, lossOfQuery } from "../losses/queries.ts";
 import type { Rule } from "../rule.ts";
 
 const SERVERS = {
@@ -91,7 +91,7 @@ export const DATABASE_RULES: readonly Rule[] = [
     summary: "It drops or empties a database",
     instead: "Use a migration that keeps the data, or let the person run it",
     commands: { ...SERVERS, ...FRAMEWORKS, ...MIGRATION_TOOLS },
-    unless: isOnScratchDatabase,
+    unless: (call, world) => isOnScratchDatabase(call, world) || isOnTestDatabase(call),
     call({ program, args }) {
       if (program !== "prisma") return false;
       const [url] = optionsOf(args, { valued: "shadow-database-url" }).values("shadow-database-url");

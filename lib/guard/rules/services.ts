@@ -61,7 +61,8 @@ export const SERVICE_RULES: readonly Rule[] = [
       "npm|pnpm|yarn|bun|lerna|changeset|deno|jsr|vsce|ovsx publish": "pnpm -r publish --access public",
       "yarn npm publish": "yarn npm publish",
       "yarn workspace|workspaces ... publish": "yarn workspace ui publish",
-      "semantic-release|release-it|np !-d|--preview|--no-publish|--changelog": "npx semantic-release",
+      "semantic-release|release-it|np !-d|--preview|--no-publish|--no-npm|--changelog|--release-version":
+        "npx semantic-release",
       "uv|poetry|pdm|hatch|flit|rye|maturin|cargo|wasm-pack publish": "uv publish",
       "twine|maturin|cabal|anaconda upload": "python -m twine upload dist/*",
       "gem|nuget|choco push": "gem push shop-1.0.0.gem",
