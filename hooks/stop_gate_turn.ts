@@ -39,6 +39,7 @@ export async function endTurn(context: StopContext): Promise<Outcome[]> {
   const { state, project } = context;
   const work = await uncheckedWork(context);
   const { reports, lines, notes } = await checkTrees(work, context);
+  const blindSpots = work.fault ? [unchecked("all of this turn", new Unavailable(work.fault, "setup"))] : [];
   const all = [...reports.values()];
   const problems = all.flatMap(({ problems }) => problems);
   const mayBeOld = lacksBaseline(all, context);
@@ -48,7 +49,7 @@ export async function endTurn(context: StopContext): Promise<Outcome[]> {
     for (const [root, report] of reports) {
       recordSentBack(report, { state, key: SENT_BACK(work.turnId, root) });
     }
-    return [sendBack(problems, { work, context, mayBeOld })];
+    return [sendBack(problems, { work, context, mayBeOld }), ...blindSpots];
   }
 
   markChecked(context);
@@ -63,12 +64,13 @@ export async function endTurn(context: StopContext): Promise<Outcome[]> {
     : [];
   const text = [summary, ...failing].filter(Boolean).join("\n");
   const isNews = text !== "" && state.claim(SUMMARY(work.turnId, text), true) !== "taken";
-  return isNews ? [{ kind: "notice", text }, ...notes] : notes;
+  const summaries: Outcome[] = isNews ? [{ kind: "notice", text }] : [];
+  return [...summaries, ...blindSpots, ...notes];
 }
 
-async function checkTrees({ trees, turnId, fault }: UncheckedWork, context: StopContext) {
+async function checkTrees({ trees, turnId }: UncheckedWork, context: StopContext) {
   const reports = new Map<string, Report>();
-  const notes = fault ? [unchecked("all of this turn", new Unavailable(fault, "setup"))] : [];
+  const notes: Outcome[] = [];
   const lines = { added: 0, removed: 0, files: 0 };
   function countLines({ changes }: Portion): Problem[] {
     for (const { added, removed } of changes.map(lineCountsOf)) {

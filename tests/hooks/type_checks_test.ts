@@ -12,13 +12,16 @@ const commit = (box, command = ALL) =>
 const places = ({ reason, stdout }) => reason?.match(/^[^\s:]+:\d+/gm) ?? stdout;
 
 /** Puts a program first on PATH. Returns how often it has been started. */
-function provide(box, name, program) {
+function provide(box, name, program, moreFlags = "") {
   const notes = `${box.top}/${name}.starts`;
-  box.script(`${box.bin}/${name}`, `echo >> '${notes}'\nexec '${program}' "$@"`);
+  box.script(`${box.bin}/${name}`, `echo >> '${notes}'\nexec '${program}' "$@" ${moreFlags}`);
   return () => (box.exists(notes) ? box.read(notes).length : 0);
 }
 
-const provideMypy = (box) => provide(box, "mypy", `${mypyFolder()}/mypy`);
+/** Most of a cold run goes into the standard library's stubs, so these tests share a cache of them. */
+const SHARED_CACHE = Deno.makeTempDirSync({ prefix: "tenter-test-" });
+addEventListener("unload", () => Deno.removeSync(SHARED_CACHE, { recursive: true }));
+const provideMypy = (box) => provide(box, "mypy", `${mypyFolder()}/mypy`, `--cache-dir '${SHARED_CACHE}'`);
 const provideTsc = (box) => provide(box, "tsc", `${checkerModules()}/.bin/tsc`);
 const onPath = (box, folder) => (box.env.PATH += `:${folder}`);
 
@@ -63,7 +66,11 @@ const RUST = {
 };
 
 const CASES = {
-  mypy: { ...PYTHON, config: { "mypy.ini": "[mypy]\n" }, install: provideMypy },
+  mypy: {
+    ...PYTHON,
+    config: { "mypy.ini": "[mypy]\n" },
+    install: (box) => provide(box, "mypy", `${mypyFolder()}/mypy`),
+  },
   pyright: {
     ...PYTHON,
     config: { "pyproject.toml": "[tool.pyright]\n" },
