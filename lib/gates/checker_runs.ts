@@ -1,8 +1,9 @@
 // Runs one type checker on one package: in the working tree, or in a copy of another tree.
+import { basename } from "@std/path/posix";
 import { isIgnored } from "../git/git.ts";
 import { projectFiles } from "../project/files.ts";
 import { digest } from "../store/state.ts";
-import { copyOf, type EarlierTree } from "../suites/copy/copy.ts";
+import { copyOf, type EarlierTree, type TreeCopy } from "../suites/copy/copy.ts";
 import { entriesOf, stat, textOf } from "../system/files.ts";
 import { stateFolder } from "../system/folders.ts";
 import { memoized } from "../system/memoized.ts";
@@ -14,6 +15,8 @@ import type { PackageChecker } from "../tools/checkers/checkers.ts";
 import { projectProgram } from "../tools/locate.ts";
 
 const CACHE_DAYS = 7;
+
+const INSTALLED_FROM = /\/(package\.json|pyproject\.toml|[^/]*[.-]lock(\.json|\.yaml)?)$/;
 
 /** A finding with the text of its line, by which it is known again in another tree. Its path is the project's. */
 export interface QuotedFinding extends TypeFinding {
@@ -75,7 +78,18 @@ export async function runChecker(
     message: inProject(finding.message),
     source: linesIn(finding.path)[finding.line - 1]?.trim().slice(0, 500) ?? "",
   }));
-  return { findings, doubt: copy?.doubt, lacksOutput: Boolean(copy?.outputLeftOut.length) };
+  return {
+    findings,
+    doubt: copy && doubtAbout(folder, copy),
+    lacksOutput: Boolean(copy?.outputLeftOut.length),
+  };
+}
+
+/** An upgrade in another folder, such as a documentation site's, changes nothing that a package is checked against. */
+function doubtAbout(folder: string, { doubt, differing }: TreeCopy): string | undefined {
+  const isUpgrade = differing.some((path) => INSTALLED_FROM.test(path) && doubt?.endsWith(basename(path)));
+  const isOwn = differing.some((path) => INSTALLED_FROM.test(path) && contains(parentOf(path), folder));
+  return isUpgrade && !isOwn ? undefined : doubt;
 }
 
 /** Changes when packages are installed or removed, which changes what a checker finds in the same files. */

@@ -3,7 +3,7 @@ import type { Change } from "../edits/change.ts";
 import { identityOf } from "../edits/introduced.ts";
 import { driftLine, findingLine } from "../edits/report.ts";
 import { review } from "../edits/review.ts";
-import { shown } from "../system/paths.ts";
+import { below, shown } from "../system/paths.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import type { Finding } from "../tools/tool.ts";
 import { isEmpty, only, type Toolset, toolsetOf, toolsIn } from "../tools/toolset.ts";
@@ -11,6 +11,9 @@ import type { FileChange, Portion } from "./changes.ts";
 import { conflictLine } from "./conflicts.ts";
 import { type Problem, without } from "./problem.ts";
 import type { GateSettings } from "./settings.ts";
+
+/** Where tests keep files that are meant not to parse. */
+const TEST_DATA = /\/(testdata|(__)?fixtures?(__)?|tests?\/(.*\/)?(data|invalid))\//;
 
 export interface FileResult {
   readonly path: string;
@@ -24,10 +27,18 @@ export interface FileResult {
 }
 
 /** The tools with which a gate checks a file. A ruff that the project neither names nor has is not missed. */
-export async function gateTools(path: string, { context, trusted, selects }: GateSettings): Promise<Toolset> {
+export async function gateTools(
+  path: string,
+  { context, root, trusted, selects }: GateSettings,
+): Promise<Toolset> {
   if (!selects(path)) return { linters: [] };
   const tools = await toolsetOf(path, { ...context, trusted });
-  return only(tools, ({ configured, program }) => configured || program !== undefined);
+  const mayBeBroken = TEST_DATA.test(`/${below(root, path)}`);
+  return only(
+    tools,
+    ({ row, configured, program }) =>
+      row.driver === "parser" ? !mayBeBroken : configured || program !== undefined,
+  );
 }
 
 /** Checks the files of one portion. One that cannot be checked costs only its own result. */

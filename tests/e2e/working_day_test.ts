@@ -37,9 +37,11 @@ test("a working day with everything installed: each hook's text arrives exactly 
     "[git.discard]",
     "Tenter refused the commit",
     "commits: 1",
-    "report.py:1:7: F821",
+    "Tenter found problems",
   ];
   assert.deepEqual(texts.map((text) => [text, timesTold(received, text)]), texts.map((text) => [text, 1]));
+  // Once after the command that wrote it, and once when the turn was about to end without a fix.
+  assert.equal(timesTold(received, "report.py:1:7: F821"), 2);
   assert.match(received[7], /test_shop\.py::test_total/);
   assert.equal(box.git("log", "--format=%s"), "Add tax\nA commit\n");
   assert.deepEqual(notices, ["Tenter: 3 files changed, +3 -1. pytest: 1 of 1 ran and passed."]);
@@ -50,7 +52,7 @@ test("a working day with everything installed: each hook's text arrives exactly 
 test("a model that never fixes a finding still ends its turn, and the person is told", async (box) => {
   await install(box);
   const { received, notices } = await converse(box, [bash("cat > a.py <<'EOF'\nprint(totl)\nEOF")]);
-  assert.deepEqual([received.length, timesTold(received, "a.py:1:7: F821")], [3, 1]);
+  assert.deepEqual([received.length, timesTold(received, "Tenter found problems")], [3, 1]);
   assert.match(notices.join(), /Still failing:\na\.py:1:7: F821/);
 }, POSIX);
 

@@ -176,9 +176,13 @@ test("a back end and a front end each get their own tools", async (box) => {
   });
   box.write({ "web/old.js": "1\nold()\n", "admin/old.ts": "1\ndebugger\n", "web/gen/a.js": "nope();\n" });
   assertSilent(await gate(box));
-  box.write({ "api/a.py": "x=1\n", "web/a.js": "typo()\n", "admin/a.ts": 'import { b } from "./b";\n' });
+  box.write({
+    "api/a.py": "x=1\n",
+    "web/a.js": "typo()\n",
+    "admin/a.ts": 'import { b } from "./b";\n\ndebugger;\n',
+  });
   assert.deepEqual((await refused(box)).sort(), [
-    "admin/a.ts:1:8: lint/correctness/noUnusedImports This import is unused.",
+    "admin/a.ts:3:1: lint/suspicious/noDebugger This is an unexpected use of the debugger statement.",
     "api/a.py: formatting differs from black's at line 1. Run: black api/a.py",
     "web/a.js: formatting differs from prettier's at line 1. Run: web/node_modules/.bin/prettier --write web/a.js",
     "web/a.js:1:1: no-undef 'typo' is not defined.",
@@ -359,4 +363,11 @@ test("a chain is judged by its strictest commit, whatever follows that", async (
   for (const rest of ["git rebase --continue", "git stash && git commit --allow-empty -m y"]) {
     assert.deepEqual(await refused(box, `${ALL} && ${rest}`), ["a.py:1:5: F821 Undefined name `totl`"]);
   }
+});
+
+test("test data may stop parsing, and other data may not", async (box) => {
+  const files = (text) => ({ "tests/invalid/a.toml": text, "testdata/b.toml": text, "settings.toml": text });
+  box.commit(files("a = 1\n"));
+  box.write(files("a = 1 b\n"));
+  assert.deepEqual((await refused(box)).map((line) => line.split(":")[0]), ["settings.toml"]);
 });

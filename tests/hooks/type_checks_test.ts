@@ -436,3 +436,19 @@ test("a tsconfig.json with no files is no clean check", async (box) => {
   const expected = "Tenter: 1 file changed, +1 -0. Not checked by any linter or type checker: legacy.ts.";
   assert.equal((await box.hook("stop-gate", STOP)).notice, expected);
 }, POSIX);
+
+test("an upgrade voids the baseline of its own package only", async (box) => {
+  const manifest = (version) => `{\n  "dependencies": {\n    "left-pad": "${version}"\n  }\n}\n`;
+  provideTsc(box);
+  box.config(PATIENT);
+  box.commit({
+    "tsconfig.json": TSCONFIG,
+    ...TYPESCRIPT.old,
+    "package.json": manifest("1.0.0"),
+    "docs/package.json": manifest("1.0.0"),
+  });
+  box.write({ ...TYPESCRIPT.harmless, "docs/package.json": manifest("2.0.0") });
+  assertSilent(await commit(box));
+  box.write({ "package.json": manifest("2.0.0") });
+  assert.match((await commit(box)).reason, /no baseline for tsc[^]*legacy\.ts:2/);
+}, POSIX);
