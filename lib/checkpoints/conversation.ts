@@ -1,6 +1,7 @@
 // The few facts about a conversation that recording needs, and that may go when it ends.
 import type { Context } from "../core/hook.ts";
 import { digest, stateKey } from "../store/state.ts";
+import { lstat } from "../system/files.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import { type Copier, createCopier } from "./copier.ts";
 import { projectPath, readRecord, writeRecord } from "./store.ts";
@@ -45,6 +46,11 @@ export function noteUnrecordedCall({ state }: Context): void {
 
 function baselinePath({ project, event }: Context): string {
   return projectPath(project, `turns/${digest(event.conversation ?? "")}.json`);
+}
+
+/** Also where the note of it is damaged. Starting another in its middle would hide what came before. */
+export function hasHadTurn(context: Context): boolean {
+  return context.state.get(TURN()) !== undefined || lstat(baselinePath(context)) !== undefined;
 }
 
 export function startTurn(context: Context, baseline: Checkpoint): void {

@@ -16,12 +16,12 @@ import {
 import { type Checkpoint, rootsFor, takeCheckpoint } from "./checkpoint.ts";
 import {
   copierFor,
+  hasHadTurn,
   LAST_ACTIVITY,
   LOSS,
   noteUnrecordedCall,
   seesEveryCall,
   startTurn,
-  TURN,
 } from "./conversation.ts";
 import { recordStep } from "./end_call.ts";
 import { pruneIfDue, reportGrowth } from "./prune.ts";
@@ -94,7 +94,7 @@ export function beginCall(context: Context, atHand: CallAtHand): Promise<Recordi
       copier: copierFor(context),
     });
     saveCheckpointBefore(project, call, before);
-    if (roots.length > 0 && !state.get(TURN())) startTurn(context, before);
+    if (roots.length > 0 && !hasHadTurn(context)) startTurn(context, before);
     return { fault: before.fault };
   });
 }
