@@ -62,7 +62,7 @@ async function findOldFailures(
   onRun?.();
   const copy = await copyOf(suite.root, earlier);
   // Nothing says which language a command from config runs, unless it is a known runner.
-  const doubt = suite.runner.observe ? copy.doubtAbout(suite.runner.language) : copy.doubt;
+  const doubt = suite.runner.observe ? copy.doubtAbout(suite.runner.language, suite.folder) : copy.doubt;
   if (doubt) return doubt;
   const existed = (path: string) => stat(copy.pathIn(path)) !== undefined;
   const open = () =>

@@ -194,11 +194,13 @@ test("what an upgraded dependency breaks is not old, and adding one leaves the b
   box.commit({
     ".gitignore": "node_modules\n",
     ...requiring({ lib: "^1.0.0" }),
+    "docs/package.json": manifest({ dependencies: { site: "^1.0.0" } }),
     ...library("exports.old = 1;\n"),
     "a.test.js": 'const test = require("node:test");\ntest("uses", () => require("lib").old.toFixed());\n' +
       'test("red", () => null.a);\n',
   });
   box.write(requiring({ lib: "^1.0.0", more: "^1.0.0" }));
+  box.write({ "docs/package.json": manifest({ dependencies: { site: "^2.0.0" } }) });
   await assertCheck(box, "clean", /1 was already failing/);
   box.write({ ...requiring({ lib: "^2.0.0" }), ...library("") });
   await assertCheck(box, "problems", /uses[^]*no baseline.*those of the changed package\.json/);

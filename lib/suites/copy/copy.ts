@@ -10,7 +10,7 @@ import type { Language, Workplace } from "../suite.ts";
 import { copyIgnoredFiles } from "./ignored.ts";
 import { copyLink, link, type Move, movedPath } from "./links.ts";
 import { mirrorNodeModules, wayBackThrough } from "./node_modules.ts";
-import { upgradesIn } from "./upgrades.ts";
+import { type Doubt, holdsFor, upgradesIn } from "./upgrades.ts";
 import { isCondaEnvironment, isVenv, writeThinVenv } from "./venv.ts";
 
 /** The project's files as they were before a change. */
@@ -24,8 +24,8 @@ export interface EarlierTree {
 export interface TreeCopy extends Workplace {
   /** Why a run in it may reach the project's current code. It is then no baseline. */
   readonly doubt?: string;
-  /** The same, for the programs of one language. */
-  doubtAbout(language: Language): string | undefined;
+  /** The same, for the programs of one language in one folder. */
+  doubtAbout(language: Language, folder: string): string | undefined;
   /** Ignored build output that it lacks, since that may be built from the current code. */
   readonly outputLeftOut: readonly string[];
   /** The project's paths at which it holds something else than the project does. */
@@ -66,7 +66,7 @@ async function makeCopy(root: string, earlier: EarlierTree): Promise<TreeCopy> {
     root,
     differing,
   });
-  const doubts = [
+  const doubts: Doubt[] = [
     ...wayBack ? [{ language: JAVASCRIPT, reason: wayBack }] : [],
     ...upgradesIn(differing, move),
   ];
@@ -81,8 +81,9 @@ async function makeCopy(root: string, earlier: EarlierTree): Promise<TreeCopy> {
   return {
     ...workplace,
     env: { ...workplace.env, ...activeEnvironmentIn(workplace, root) },
-    doubt: doubts[0]?.reason,
-    doubtAbout: (language) => doubts.find((doubt) => doubt.language === language)?.reason,
+    doubt: doubts.find((doubt) => holdsFor(doubt, { root, folder: root }))?.reason,
+    doubtAbout: (language, folder) =>
+      doubts.find((doubt) => doubt.language === language && holdsFor(doubt, { root, folder }))?.reason,
     outputLeftOut,
     differing,
   };

@@ -1,6 +1,6 @@
 // The copy shares the project's installed packages. After an upgrade, what it broke would fail there too, and look old.
 import { textOf } from "../../system/files.ts";
-import { shown } from "../../system/paths.ts";
+import { below, contains, shown } from "../../system/paths.ts";
 import { linesOf } from "../../system/text.ts";
 import { LANGUAGES } from "../runners/runners.ts";
 import { without } from "../sameness.ts";
@@ -11,6 +11,14 @@ import { type Move, movedPath } from "./links.ts";
 export interface Doubt {
   readonly language: Language;
   readonly reason: string;
+  /** The file that raises it. Without one, it holds everywhere. */
+  readonly path?: string;
+}
+
+/** Documentation sites and examples have packages of their own, which nothing outside them imports. */
+export function holdsFor({ path }: Doubt, { root, folder }: { root: string; folder: string }): boolean {
+  const apart = /^(.*\/)?(docs?|examples?|website)(?=\/)/.exec(below(root, path ?? root) ?? "")?.[0];
+  return !apart || contains(`${root}/${apart}`, folder);
 }
 
 /** A doubt for each changed file that no longer asks for a version that it asked for. Adding a package is none. */
@@ -21,14 +29,14 @@ export function upgradesIn(differing: readonly string[], move: Move): Doubt[] {
         linesOf(textOf(path, Infinity) ?? "").map((line) => line.trim().replace(/,$/, "")).filter((line) =>
           lines.test(line)
         );
-      const upgraded = differing.find((path) =>
+      const upgraded = differing.filter((path) =>
         files.test(path) && without(linesIn(movedPath(path, move)), linesIn(path)).length > 0
       );
-      if (!upgraded) return [];
-      return {
+      return upgraded.map((path) => ({
         language,
-        reason: `the installed packages may be those of the changed ${shown(upgraded, move.from)}`,
-      };
+        path,
+        reason: `the installed packages may be those of the changed ${shown(path, move.from)}`,
+      }));
     })
   );
 }
