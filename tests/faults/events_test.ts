@@ -63,7 +63,9 @@ test("no field of any type makes a hook print a stack trace or broken JSON", asy
     fc.constantFrom(...fields),
     fc.jsonValue({ maxDepth: 2 }),
   );
-  await mapLimited(fc.sample(broken, { seed: 3, numRuns: 60 }), async ([event, field, value]) => {
+  const cases = await fc.sample(broken, { seed: 3, numRuns: 60 });
+  assert.equal(cases.length, 60);
+  await mapLimited(cases, async ([event, field, value]) => {
     const { code, stdout, stderr } = await box.hook(EVERY_HOOK.join(" "), { ...event, [field]: value });
     assert.ok(
       code <= 2 && !/\n\s+at |file:\/\/|Cannot read|is not a function/.test(stdout + stderr),

@@ -55,9 +55,9 @@ for (const [name, redirect] of Object.entries({ "holds the pipe": "", "holds not
 }
 
 const ENDINGS = {
-  "times out": { seconds: 1, end: () => {} },
-  "gets SIGTERM, alone": { seconds: 60, end: (pid) => Deno.kill(pid, "SIGTERM") },
-  "gets SIGTERM, with its group": { seconds: 60, end: (pid) => Deno.kill(-pid, "SIGTERM") },
+  "times out": { seconds: 1 },
+  "gets SIGTERM, alone": { seconds: 600, end: (pid) => Deno.kill(pid, "SIGTERM") },
+  "gets SIGTERM, with its group": { seconds: 600, end: (pid) => Deno.kill(-pid, "SIGTERM") },
 };
 
 for (const [ending, { seconds, end }] of Object.entries(ENDINGS)) {
@@ -65,17 +65,28 @@ for (const [ending, { seconds, end }] of Object.entries(ENDINGS)) {
     test(`${gate} changes nothing and leaves no process when it ${ending}`, async (box) => {
       const stubborn =
         `trap '' TERM; (sleep 60 & echo $! > ../orphan.pid); sleep 60 & echo $! > ../child.pid; wait`;
-      box.config({ [gate]: { test: ["sh", "-c", stubborn], timeoutSeconds: seconds } });
+      const allow = (timeoutSeconds) =>
+        box.write({
+          [`${box.home}/.claude/tenter.jsonc`]: JSON.stringify({
+            [gate]: { test: ["sh", "-c", stubborn], timeoutSeconds },
+          }),
+        });
       box.commit({ "a.py": "x = 1\n", "b.py": "x = 1\n" });
       box.write({ "a.py": "x = 2\n" });
       box.git("stash", "-q");
       await box.hook("stop-gate", PROMPT);
       box.write({ "a.py": "x = 3\n", "b.py": "x = 3\n" });
       const before = snapshot(box.root);
-      const child = box.spawn(asClient(box, gate), { input: box.event(event) });
-      await until(() => box.exists("../child.pid") && box.read("../child.pid"));
-      end(child.pid);
-      await child.output();
+      const hasStarted = () => box.exists("../child.pid") && box.read("../child.pid");
+      // On a busy machine, the budget can run out before the test has started.
+      for (let budget = seconds; !hasStarted(); budget *= 2) {
+        assert.ok(budget <= 1200);
+        allow(budget);
+        const child = box.spawn(asClient(box, gate), { input: box.event(event) });
+        if (end) await until(hasStarted);
+        end?.(child.pid);
+        await child.output();
+      }
       await until(() => !isAlive(box, "../child.pid") && !isAlive(box, "../orphan.pid"));
       assert.deepEqual(snapshot(box.root), before);
       assert.deepEqual(
