@@ -19,7 +19,7 @@ const NO_FAILURE =
 
 /** A failure's message without what differs from run to run. Other numbers stay, since they may be the failure. */
 export function steadyMessage(message: string): string {
-  return message.replace(UNSTEADY, "#");
+  return message.replace(UNSTEADY, "#").replace(/\n\s*\n/g, "\n").trim();
 }
 
 /** The lines of a whole run's output that may tell of a failure, sorted, with every number masked. */

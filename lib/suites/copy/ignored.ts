@@ -46,7 +46,7 @@ export async function copyIgnoredFiles(
       attempt(() => copyEntry(path, move));
     }
   }
-  return leftOut.filter((path) => !/\.(log|pid|tmp)$|cache$|coverage|\/(logs?|te?mp)$/.test(path));
+  return leftOut.filter((path) => !/\.(log|pid|tmp)$|cache$|coverage|\/(logs?|te?mp|target)$/.test(path));
 }
 
 /** Tells whether an ignored path is build output that a changed file may have gone into. */
