@@ -1,6 +1,7 @@
 // Where a violation becomes words: for Claude and the person, and for the log.
 import type { Outcome } from "../core/outcome.ts";
 import { named } from "../effects/places.ts";
+import { isInterpreter } from "../effects/programs/shells.ts";
 import { wayTo } from "../effects/script_files.ts";
 import { readable } from "../shell/markers.ts";
 import type { Call } from "../shell/scope.ts";
@@ -9,8 +10,6 @@ import type { Violation } from "./judge.ts";
 import type { Loss } from "./rule.ts";
 
 const MAX_REFUSAL = 400;
-
-const INTERPRETER = /^(python|pypy|py|node|nodejs|tsx|ts-node|deno|bun|perl|ruby|php)$/;
 
 /** A loss as a clause, such as "src/app.py has uncommitted changes (and 2 others)". */
 export function describeLoss(
@@ -65,7 +64,7 @@ function loggedForm(call: Call): string {
     return `… ${text.slice(text.lastIndexOf(program === "<" ? "< " : "> ")).replace(/^>/, program)}`;
   }
   const hasCode = chain.some(({ program, args }) =>
-    INTERPRETER.test(program) && args.some((arg) => /\s|\(/.test(arg))
+    isInterpreter(program) && args.some((arg) => /\s|\(/.test(arg))
   );
   return hasCode ? `${text.split(" ")[0]} …` : text.replace(/\n.*/s, " …");
 }

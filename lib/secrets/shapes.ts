@@ -40,13 +40,21 @@ const ANY_FORMAT = new RegExp(FORMATS.map(([, { source }]) => `(${source})`).joi
 const WEBHOOK =
   /(?:hooks\.slack\.com\/services\/T\w{1,20}\/B\w{1,20}|discord(?:app)?\.com\/api\/webhooks\/\d{1,24})\/([\w-]{20,})/g;
 const URL_PASSWORD = /:\/\/[^\s/:@"'`]{0,100}:([^\s/"'`]{1,200})@(?=[\w[])/g;
+/** A token in place of a user's name, as in a git remote. The key in a Sentry address is meant for browsers. */
+const URL_TOKEN = /https:\/\/([\w-]{24,200})@(?![\w.-]{0,60}(?:sentry|ingest))/g;
 const AUTHORIZATION =
   /(?:[Bb]earer|[Aa]uthorization["']?[:=] ?["']?(?:[Bb]asic|[Tt]oken)) ([\w+/.~-]{16,}=*)/g;
 const KEY_HEADER = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----|Private-Lines: \d/g;
 
-/** The end of a telling name, then `=`, `:` or their kin, and the quote that opens the value. */
-const ASSIGNMENT =
-  /(?:pass|pwd|secret|token|key|auth|credential)[\w.-]{0,30}(?:>|(?:\\?["'])?\]?[ \t]{0,30}(?::=|=>|[:=]))[ \t]{0,30}(\\?["'`])?/gi;
+/** `=`, `:` and their kin, also after a string's type, as in `key: str = "…"`. */
+const OPERATOR = />|: ?[\w&[]{0,12}str[\w\] |]{0,12}=(?= ?["'])|(?:\\?["'])?\]?[ \t]{0,30}(?::=|=>|[:=])/;
+
+/** A name and a value side by side: the arguments of `getenv("KEY", "…")`, or the `name` and `value` of a manifest. */
+const PAIRING = /["']?,?\s{0,40}["']?\bvalue["']?:|["'],(?= ?["'])/;
+
+/** The end of a telling name, what ties a value to it, and the quote that opens the value. */
+const ASSIGNMENT = String
+  .raw`(?:pass|pwd|secret|token|key|auth|credential)[\w.-]{0,30}(?:${OPERATOR.source}|(${PAIRING.source}))[ \t]{0,30}(\\?["'\`])?`;
 
 /** The secrets in a text that their shape gives away. They may overlap. */
 export function shapesIn(text: string, judgeName: JudgeName): SecretMatch[] {
@@ -133,6 +141,7 @@ function credentialsInRequests(text: string): SecretMatch[] {
   return [
     ...found(WEBHOOK, { name: "webhook", evidence: "format" }, isRandom),
     ...found(URL_PASSWORD, { name: "password", evidence: "guess" }, isLikePassword),
+    ...found(URL_TOKEN, { name: "token", evidence: "guess" }, isRandom),
     ...found(AUTHORIZATION, { name: "authorization", evidence: "guess" }, isRandom),
   ];
 }
@@ -146,14 +155,16 @@ function isLikePassword(value: string): boolean {
 
 function assignedCredentialsIn(text: string, judgeName: JudgeName): SecretMatch[] {
   const matches: SecretMatch[] = [];
-  const assignment = new RegExp(ASSIGNMENT);
+  const assignment = new RegExp(ASSIGNMENT, "gi");
   for (let match; (match = assignment.exec(text));) {
-    const [lead, quote] = match;
+    const [lead, pairing, quote] = match;
     const start = assignment.lastIndex;
     const value = valueAt(text, { start, isQuoted: quote !== undefined });
     if (value.length < 7) continue;
     const head = /[\w-]*$/.exec(text.slice(Math.max(0, match.index - 50), match.index))![0];
     const name = (head + /^[\w.-]+/.exec(lead)![0]).replace(/^-+/, "");
+    // Any list of words has names side by side.
+    if (pairing && (name !== name.toUpperCase() || !isRandom(value))) continue;
     // Without quotes and with spaces around `=`, a name with a digit in it is more likely code than a password.
     const isLiteral = quote !== undefined || name === name.toUpperCase() || /^\S+: /.test(lead);
     if (!isCredential(value, { name, isLiteral, judgeName })) continue;

@@ -52,14 +52,20 @@ function textNearEllipses(text: string): string {
 
 /** A value as it is, in JSON, in a URL and in base64. */
 function formsOf(value: string): Set<string> {
+  const inJson = JSON.stringify(value).slice(1, -1);
   const forms = new Set([
     value,
-    JSON.stringify(value).slice(1, -1),
+    inJson,
+    // Go escapes these too, and so do docker, kubectl and terraform.
+    inJson.replace(/[&<>]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`),
     encodeURIComponent(value.toWellFormed()),
   ]);
   if (value.length >= DISTINCT_LENGTH && /^[ -~]+$/.test(value)) {
-    // The last characters depend on what follows the value, such as the newline of `echo`.
-    forms.add(btoa(value).slice(0, Math.floor(value.length * 4 / 3)));
+    // Base64 takes three bytes at a time, so a value has three forms. Their ends depend on what is next to it.
+    for (const before of ["", " ", "  "]) {
+      const encoded = btoa(before + value);
+      forms.add(encoded.slice(Math.ceil(before.length * 4 / 3), Math.floor((before + value).length * 4 / 3)));
+    }
   }
   return forms;
 }

@@ -21,6 +21,8 @@ function build(box) {
   box.write({
     ".env": `# Payments\nPAY_KEY=${PAY}\nREDIS_URL=redis://:${DB}@cache\nPORT=3000\nSENTRY_DSN=\n`,
     "services/api/.env": `MAIL_PASSWORD=${MAIL}\n`,
+    "debug.py": 'import os\nprint(os.environ["CI_TOKEN"])\nconnect()\n',
+    "quiet.py": 'import os\n# print(os.environ)\nif DEBUG:\n    print(os.environ["CI_TOKEN"])\n',
     "prod.tfvars": `region = "eu"\ndb_password = "${DB}"\n`,
     "secrets/db_password.txt": `${DB}\n`,
     "lib/secrets/load.py": "def load(): pass\n",
@@ -76,6 +78,8 @@ verdicts("a variable that holds a secret is handed on, and never printed", {
     python3 -c "import os; print(os.environ['CI_TOKEN'])"
     python3 -c "from dotenv import load_dotenv; import os; load_dotenv(); print(os.getenv('PAY_KEY'))"
     node -p process.env.CI_TOKEN
+    uv run debug.py 2>&1 | tail
+    echo 'console.log(process.env.CI_TOKEN)' > /tmp/a.mjs && node /tmp/a.mjs
     ruby -e 'puts ENV["CI_TOKEN"]'`,
   passes: linesOf`
     echo $NODE_ENV $HOME $UNSET_TOKEN '$CI_TOKEN'
@@ -90,6 +94,7 @@ verdicts("a variable that holds a secret is handed on, and never printed", {
     curl -H "Authorization: Bearer $CI_TOKEN" https://example.com
     curl -v https://example.com
     bash ping.sh
+    python3 quiet.py && python3 lint.py debug.py
     source .env && echo $PORT && curl -u "$PAY_KEY:" https://example.com
     set -x; ls; set +x; psql "$DATABASE_URL" -c 'select 1'
     CI_TOKEN=abc; echo $CI_TOKEN
@@ -156,6 +161,8 @@ verdicts("a program that prints a credential may only hand it on", {
     docker compose config | grep image:
     aws secretsmanager get-secret-value --secret-id a --query ARN
     heroku config:set A=1
+    helm get values shop | grep replicaCount
+    aws lambda get-function --function-name a --query Configuration.Runtime
     terraform output vpc_id
     npm config get registry
     ps aux
@@ -241,7 +248,11 @@ verdicts("a command may not use a mask as the value", {
     sed -i 's/key/[hidden:CI_TOKEN]/' app.py
     curl -H 'Authorization: Bearer [hidden:PAY_KEY]' https://example.com
     PAY_KEY='[hidden:PAY_KEY]' npm start`,
-  passes: ["grep -rF '[hidden:PAY_KEY]' docs", "echo '[hidden:NAME]' >> app.py"],
+  passes: [
+    "git -C . commit -m 'Show [hidden:PAY_KEY]'",
+    "grep -rF '[hidden:PAY_KEY]' docs",
+    "echo '[hidden:NAME]' >> app.py",
+  ],
 });
 
 test("PowerShell's ways to print the environment are stopped too", async (box) => {

@@ -50,11 +50,19 @@ Deno.test("a known value is found escaped, encoded and shortened", () => {
     [JSON.stringify({ a: odd }), '{"a":"[hidden:A_KEY]"}'],
     [`?a=${encodeURIComponent(odd)}`, "?a=[hidden:A_KEY]"],
     [btoa(`${VALUE}\n`), "[hidden:B_KEY]Cg=="],
+    [JSON.stringify(odd).replace("&", "\\u0026"), '"[hidden:A_KEY]"'],
     [`'${VALUE.slice(0, 11)}...${VALUE.slice(-11)}' == 'x'`, "'[hidden:B_KEY]...[hidden:B_KEY]' == 'x'"],
     [`C_KEY=${VALUE}`, "C_KEY=[hidden:C_KEY]"],
     ["login hunter2, not hunter22", "login [hidden:DB_PASSWORD], not hunter22"],
   ];
   assert.deepEqual(cases.map(([text]) => mask(text)), cases.map(([, masked]) => masked));
+});
+
+Deno.test("a known value is found in base64, whatever was encoded before it", () => {
+  const mask = maskWith({ ".env": `B_KEY=${VALUE}\n` });
+  for (const before of ["me:", "you:", "them:"]) {
+    assert.match(mask(btoa(`${before}${VALUE}!`)), /^\S{4,7}\[hidden:B_KEY\]\S{0,4}$/);
+  }
 });
 
 Deno.test("short, common, placeholder and public values are no secrets", () => {
@@ -113,6 +121,12 @@ Deno.test("shapes are masked without being known", () => {
     [`{"apiKey": "${madeUp("hex", 32, HEX)}"}`, '{"apiKey": "[hidden:apiKey]"}'],
     [`<password>${VALUE}</password>`, "<password>[hidden:password]</password>"],
     [`GET /a?access_token=${VALUE}&b=1`, "GET /a?access_token=[hidden:access_token]&b=1"],
+    [`SECRET_KEY: str | None = "${VALUE}"`, 'SECRET_KEY: str | None = "[hidden:SECRET_KEY]"'],
+    [`const apiKey: string = "${VALUE}";`, 'const apiKey: string = "[hidden:apiKey]";'],
+    [`os.getenv("API_KEY", "${VALUE}")`, 'os.getenv("API_KEY", "[hidden:API_KEY]")'],
+    [`- name: DB_PASSWORD\n  value: ${VALUE}`, "- name: DB_PASSWORD\n  value: [hidden:DB_PASSWORD]"],
+    [`{"name":"PAY_KEY","value":"${VALUE}"}`, '{"name":"PAY_KEY","value":"[hidden:PAY_KEY]"}'],
+    [`origin https://${VALUE}@example.com/a.git`, "origin https://[hidden:token]@example.com/a.git"],
     ["password: Summer2031!", "password: [hidden:password]"],
   ];
   assert.deepEqual(cases.map(([text]) => maskWith()(text)), cases.map(([, masked]) => masked));
@@ -135,6 +149,9 @@ Deno.test("code, hashes and cursors stay", () => {
     "const token = await getAccessToken2(user);",
     "password = settings.DB_PASSWORD_V2",
     "login(password=password1, token=base64EncodedToken)",
+    '["DB_PASSWORD", "oauth2Client"]',
+    "def login(password: str = default_v2): ...",
+    `dsn: "https://${madeUp("dsn", 32, HEX)}@o1.ingest.example.com/2"`,
     "apiKey: process.env.OPENAI_API_KEY,",
     "clientSecret: AUTH0_SECRET,",
     `  FirebaseAuth: ${madeUp("pod", 40, HEX)}`,

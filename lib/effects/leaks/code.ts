@@ -1,10 +1,11 @@
-// One-liners that print the environment, or a variable of it.
+// One-liners and short scripts that print the environment, or a variable of it.
 import { type Call, hostPath } from "../../shell/scope.ts";
+import { textOf } from "../../system/files.ts";
+import type { Disk } from "../effect.ts";
+import { isInterpreter } from "../programs/shells.ts";
 import { environmentListing, fileListing } from "./listings.ts";
 import { marksIn } from "./marks.ts";
 import { isLoaded, printedVariable } from "./variables.ts";
-
-const INTERPRETER = /^(python|pypy|py|node|nodejs|tsx|ts-node|deno|bun|ruby|perl|php)$/;
 
 /** Longer code is a program, whose output the masker takes care of. */
 const MAX_CODE = 5_000;
@@ -30,24 +31,36 @@ function inlineCodeOf({ program, args, stdin }: Call): { code: string; printsRes
   const takesCode = program === "php" ? /^-r$/ : /^(-[a-z]?[cepE]|--eval|--print|eval)$/;
   const flag = args.findIndex((arg) => takesCode.test(arg));
   const code = flag < 0 ? stdin : args[flag + 1] ?? "";
-  const isOneLiner = INTERPRETER.test(program) && code.length <= MAX_CODE;
   return {
-    code: isOneLiner ? code : "",
+    code: code.length <= MAX_CODE ? code : "",
     printsResult: /^(-pe?|--print)$/.test(args[flag]) && program !== "perl",
   };
 }
 
+/** The lines of a short script that run whatever happens: those in no function, branch or comment. */
+function topLevelCodeOf({ args, scope }: Call, disk: Disk): string {
+  const file = args.find((arg) => arg[0] !== "-" && arg !== "run") ?? "";
+  if (!/\.(py|[cm]?[jt]s)$/.test(file)) return "";
+  const path = hostPath(scope, file);
+  const code = disk.written(path) ?? textOf(path, MAX_CODE) ?? "";
+  if (code.length > MAX_CODE) return "";
+  return code.replace(/""".*?"""|\/\*.*?\*\//gs, "").replace(/^([ \t#]|\/\/|if\b|function\b|.*=>).*/gm, "");
+}
+
 /** Whether a one-liner prints only what stands before the `=` of each line that it reads. */
 export function printsOnlyNames(call: Call): boolean {
+  if (!isInterpreter(call.program)) return false;
   const { code } = inlineCodeOf(call);
   const name = /\.split\(["']=["'](, ?1)?\)\[0\]/;
   const printed = [...code.matchAll(PRINT)].map(([, expression]) => expression);
   return printed.length === 1 && name.test(printed[0]) && !/\[0\]\s*[,+]|\[1\]/.test(code);
 }
 
-/** The marked text that a one-liner would print of the environment; "" if it prints nothing secret. */
-export function printedByCode(call: Call): string {
-  const { code, printsResult } = inlineCodeOf(call);
+/** The marked text that code would print of the environment; "" if it prints nothing secret. */
+export function printedByCode(call: Call, disk: Disk): string {
+  if (!isInterpreter(call.program)) return "";
+  const { code: inline, printsResult } = inlineCodeOf(call);
+  const code = topLevelCodeOf(call, disk) || inline;
   if (!/env/i.test(code)) return "";
   const printed = printsResult ? [code] : [...code.matchAll(PRINT)].map(([, expression]) => expression);
   const mayBeSet = /dotenv|--env-file/.test(`${code} ${call.args.join(" ")}`);

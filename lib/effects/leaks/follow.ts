@@ -82,7 +82,7 @@ function withMarkedOutput(call: Call, { results, disk }: { results: Result[]; di
     return results.filter((result) => !(result.kind === "read" && isEnvFile(result.path)));
   }
   if (!isFilter(call)) {
-    const secrets = printedSecrets(call, results);
+    const secrets = printedSecrets(call, { results, disk });
     return secrets ? printing(secrets, results) : results;
   }
   const reads = results.filter((result) => result.kind === "read");

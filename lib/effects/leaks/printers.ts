@@ -2,7 +2,7 @@
 import { SECRET } from "../../shell/markers.ts";
 import { isDryRunOrHelp, optionsOf } from "../../shell/options.ts";
 import { assigned, type Call, hostPath } from "../../shell/scope.ts";
-import type { Control, Effect } from "../effect.ts";
+import type { Control, Disk, Effect } from "../effect.ts";
 import { leakRowOf } from "../programs/leaks.ts";
 import { printedByCode } from "./code.ts";
 import { environmentListing, unseenListing } from "./listings.ts";
@@ -10,8 +10,11 @@ import { markFor, SOME_VALUE } from "./marks.ts";
 import { expandedBy, isLoaded, printedVariable, withValuesMarked } from "./variables.ts";
 
 /** What a call prints, with marks; undefined if none of it is secret. `results` are those of its own row. */
-export function printedSecrets(call: Call, results: readonly (Effect | Control)[]): string | undefined {
-  const text = printedOfEnvironment(call, results) || printedByCode(call) || printedByRow(call);
+export function printedSecrets(
+  call: Call,
+  { results, disk }: { results: readonly (Effect | Control)[]; disk: Disk },
+): string | undefined {
+  const text = printedOfEnvironment(call, results) || printedByCode(call, disk) || printedByRow(call);
   return text.includes(SECRET) ? text : undefined;
 }
 

@@ -81,6 +81,10 @@ export const LEAK_ROWS: readonly LeakRow[] = [
     /\bconfig view\b.*--(raw|flatten)|\bcreate token\b|\bwhoami (-t|--show-token)/,
     "kubectl config view --raw",
   ),
+  {
+    ...variables("helm", /\bget (values|manifest|all)\b/, "helm get values shop"),
+    instead: "Use `helm show values` for the chart's defaults, or grep for the harmless lines",
+  },
   token(
     "gh glab",
     /^auth (token|git-credential get|status.* (-t|--show-token))|^config get .*token/,
@@ -99,6 +103,15 @@ export const LEAK_ROWS: readonly LeakRow[] = [
       "aws secretsmanager get-secret-value --secret-id shop",
     ),
     unless: /--query[ =](?!.*(secret(string|binary|access)|value|token|credentials$))|--assume-role/i,
+  },
+  {
+    ...variables(
+      "aws",
+      /\blambda get-function(-configuration)?( |$)/,
+      "aws lambda get-function --function-name a",
+    ),
+    unless: /--query[ =](?!.*(Environment(\.Variables)?|Configuration)( |$))/,
+    instead: "Ask for the part that you need with --query",
   },
   {
     ...token(
@@ -151,6 +164,10 @@ export const LEAK_ROWS: readonly LeakRow[] = [
   ),
   { ...variables("railway", /^var(iable)?s\b/, "railway variables"), unless: /\bset\b|\bdelete\b/ },
   variables("netlify", /^env:list.*--(plain|json)/, "netlify env:list --plain"),
+  variables("vercel", /\benv pull\b.* \/dev\/(stdout|stderr|fd\/[12])/, "vercel env pull /dev/stdout"),
+  token("supabase", /^projects api-keys/, "supabase projects api-keys"),
+  token("stripe", /^config --list/, "stripe config --list"),
+  token("npm", /^token create/, "npm token create"),
   token("fly flyctl", /^(auth token|tokens create)/, "fly auth token"),
   token("npm pnpm yarn", withSecretName("^(config )?get"), "npm config get //host/:_authToken"),
   token("terraform tofu", withSecretName(String.raw`\boutput( -\S+)*`), "terraform output -raw db_password"),

@@ -10,10 +10,26 @@ import { presenceAt } from "../presence.ts";
 import type { MaybeLoss, World } from "../rule.ts";
 
 /** Comments, strings, quoted function bodies and a client's own commands. A DO block runs at once, and stays. */
-const NOT_SQL = /--[^\n]*|\/\*.*?\*\/|'(?:''|[^'])*'|(?<=\bas\s*)\$(\w*)\$.*?\$\1\$|^\s*[\\.#][^\n]*/gims;
+const NOT_SQL = /--[^\n]*|\/\*.*?\*\/|'(?:''|[^'])*'|(?<=\bas\s*)\$(\w*)\$.*?\$\1\$|^[ \t]*[\\.#][^\n]*/gims;
 
 const DROPS =
   /^(drop|truncate)\s|^alter\s+table\b.*\bdrop\s+(?!constraint|default|not|index|key|foreign|primary)/is;
+
+/** These hold no rows of their own. With CASCADE, a column that depends on one would go too. */
+const DROPS_NO_ROWS =
+  /^drop\s+(index|(materialized\s+)?view|trigger|function|procedure|policy|rule)\s(?!.*\bcascade\b)/is;
+
+/** What stands before a statement that runs at once inside another, as in a DO block. */
+const LEAD_IN =
+  /^(explain\s+\(?analyze\)?|do\s+\$\w*\$\s*begin)\s+(?=delete|update|with)|^(?!create\b).*?\b(begin|then|else|loop)\s+(?=(drop|truncate)\s)/is;
+
+/** A string from which such a statement is put together, for each of a list of tables. */
+const BUILT_STATEMENT =
+  /(?:\b(?:execute|select)\s+|\b(?:format|concat)\s*\(\s*)'((?:drop\s+(?:table|schema|database)|truncate)\b[^']*)'/i;
+
+/** A WHERE that leaves some rows out. */
+const LIMITING_WHERE =
+  /\bwhere\b(?!\s+(true|1|1\s*=\s*1|id\s+is\s+not\s+null|id\s*(>=?|!=|<>)\s*(0|-1))\s*$)/i;
 
 /** A statement's verb, and the table or database that it is about. */
 const SUBJECT =
@@ -25,7 +41,7 @@ const REDIS_DESTRUCTION = /^\s*(flush(all|db)\b|(del|unlink) \ufdd0)/im;
 /** The first SQL statement that destroys data in something that is not among the names just `made`. */
 function destructiveSql(text: string, made: Set<string>): string | undefined {
   const code = text.replace(NOT_SQL, (match) => (match[0] === "'" ? "''" : " "));
-  const statements = code.split(/;|^\s*go\s*$/im).map((statement) => statement.trim())
+  const statements = code.split(/;|^[ \t]*go[ \t\r]*$/im).map((statement) => statement.trim())
     .filter((statement) => /\w/.test(statement));
   const isRolledBack = /^(begin|start transaction)/i.test(statements[0]) &&
     /^rollback/i.test(statements.at(-1)!);
@@ -34,9 +50,17 @@ function destructiveSql(text: string, made: Set<string>): string | undefined {
     const [, verb, subject] = SUBJECT.exec(whole) ?? [];
     if (/^create$/i.test(verb) && !/^(if|schema)$/i.test(subject)) made.add(subject);
     if (made.has(subject)) return false;
-    const statement = whole.replace(/^(explain\s+\(?analyze\)?|do\s+\$\w*\$\s*begin)\s+/i, "");
-    return DROPS.test(statement) || levelsOf(statement).some(changesEveryRow);
-  });
+    const statement = whole.replace(LEAD_IN, "");
+    return (DROPS.test(statement) && !DROPS_NO_ROWS.test(statement)) ||
+      levelsOf(statement).some(changesEveryRow);
+  })?.replace(LEAD_IN, "");
+}
+
+/** A destructive statement that a query puts together, and that is then run: by EXECUTE, by `\gexec` or through a pipe. */
+function builtSql(text: string, call?: Call): string | undefined {
+  const code = text.replace(NOT_SQL, (match) => (match[0] === "'" ? match : " "));
+  const isRun = /\bexecute\b/i.test(code) || text.includes("\\gexec") || call?.shown === false;
+  return isRun ? BUILT_STATEMENT.exec(code)?.[1].concat("…") : undefined;
 }
 
 /** Each level of parentheses is a statement of its own, which a WHERE on another level does not limit. */
@@ -54,8 +78,7 @@ function levelsOf(statement: string): string[] {
 }
 
 function changesEveryRow(level: string): boolean {
-  return /^(with\b.*\]\s*)?(delete\s|update\s.*\bset\b)/is.test(level) &&
-    !/\bwhere\b(?!\s+(true|1|1\s*=\s*1)\s*$)/i.test(level);
+  return /^(with\b.*\]\s*)?(delete\s|update\s.*\bset\b)/is.test(level) && !LIMITING_WHERE.test(level);
 }
 
 /** The databases that earlier calls of the same command make. Making one fails if it exists, so they start empty. */
@@ -126,7 +149,7 @@ export async function lossOfQuery(
   let statement: string | undefined;
   if (language === "sql") {
     const made = /\bdrop\s+database\b/i.test(text) ? scratchDatabases(world.calls) : [];
-    statement = destructiveSql(text, new Set(made));
+    statement = destructiveSql(text, new Set(made)) ?? builtSql(text, call);
   } else if (language === "mongo") {
     statement = MONGO_DESTRUCTION.exec(text.replace(/"[^"]*"|'[^']*'/g, "''"))?.[0].concat("…");
   } else statement = REDIS_DESTRUCTION.exec(text)?.[0];

@@ -1,3 +1,4 @@
+import { isAsInHead } from "../../effects/script_files.ts";
 import { isKnown, UNKNOWN } from "../../shell/markers.ts";
 import { optionsOf } from "../../shell/options.ts";
 import type { Call } from "../../shell/scope.ts";
@@ -25,6 +26,7 @@ const CLUSTERS = {
   [`kubectl|oc delete ${KUBERNETES_STATE}|${UNKNOWN}`]: "kubectl -n shop delete deploy/web",
   "kubectl|oc delete -f|--filename|-k|--all|-A|--all-namespaces": "kubectl delete -f k8s/",
   "kubectl|oc replace --force": "kubectl replace --force -f db.yaml",
+  "kubectl|oc apply --prune": "kubectl apply --prune --all -f k8s/",
   "kubectl|oc drain": "kubectl drain node-1",
   "helm uninstall|delete|del|un": "helm uninstall shop",
   "argocd|k3d|velero app|cluster|backup delete": "argocd app delete shop",
@@ -101,6 +103,20 @@ export const CLOUD_RULES: readonly Rule[] = [
       "aws s3 rm s3://b/k --dryrun",
       "rclone sync -n dist drive:site",
     ],
+  },
+  {
+    id: "cloud.apply",
+    verdict: "ask",
+    summary: "It applies a plan that nobody has seen, which may replace or destroy infrastructure",
+    instead: "Save the plan and show it, then apply that file",
+    commands: {
+      "terraform|tofu|terragrunt ... apply --auto-approve": "tofu -chdir=infra apply -auto-approve",
+      "pulumi up|update -y|--yes|-f|--skip-preview !--plan": "pulumi up --yes",
+    },
+    // A saved plan could be read, and a committed script is how the project deploys.
+    unless: (call) => /^(?!.*=).*(plan|\.out$)/.test(call.args.at(-1)!) || isAsInHead(call),
+    stops: ["terraform apply -auto-approve", "terraform apply -auto-approve -var plan=large"],
+    passes: ["terraform apply tfplan", "terraform apply -auto-approve plan.out", "pulumi preview"],
   },
   {
     id: "cloud.volumes",

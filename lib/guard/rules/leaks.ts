@@ -2,6 +2,7 @@
 import type { EffectOf } from "../../effects/effect.ts";
 import { hasSecretName } from "../../effects/leaks/variables.ts";
 import { resolved } from "../../effects/places.ts";
+import { gitSubcommandOf } from "../../effects/read_only.ts";
 import { isAsInHead } from "../../effects/script_files.ts";
 import { isIgnored } from "../../git/git.ts";
 import { treeOf } from "../../project/project.ts";
@@ -49,7 +50,10 @@ function whatIsIn(path: string): Pick<Loss, "reason" | "instead"> {
     };
   }
   if (!isEnvFile(path)) {
-    return { reason: "holds secrets", instead: "Grep for the harmless lines, or let the program load it" };
+    return {
+      reason: "holds secrets",
+      instead: "Pick harmless lines with grep or jq in the shell, or let the program load it",
+    };
   }
   const variables = variablesIn(textOf(path) ?? "").filter(({ name }) => !isRandom(name));
   const names = [...new Set(variables.map(({ name, value }) => (value ? name : `${name} (empty)`)))];
@@ -139,17 +143,25 @@ function maskInWrite({ path, how, text }: EffectOf<"write">, world: World, call?
 }
 
 /** A mask that a program is given, as an argument, on stdin or in a variable, is as wrong as one in a file. */
-function maskInCommand({ program, args, stdin, scope, writers }: Call, world: World): MaybeLoss {
-  const onlyShowsText = /^(echo|printf|cat|tee|[ef]?grep|rg)$/.test(program) ||
-    /^(commit|grep|log)$/.test(args[0]);
-  if (writers || onlyShowsText) return false;
+function maskInCommand(call: Call, world: World): MaybeLoss {
+  const { args, stdin, scope, writers } = call;
+  if (writers) return false;
   const given = [...args, stdin];
   for (let binding = scope.bindings, left = 20; binding && left > 0; binding = binding.older, left--) {
     given.push(binding.values[0] ?? "");
   }
-  const name = given.flatMap(maskNamesIn).find((name) => maskerFor(world).knows(name));
+  const masked = given.flatMap(maskNamesIn);
+  if (masked.length === 0 || onlyShowsText(call)) return false;
+  const name = masked.find((name) => maskerFor(world).knows(name));
   const instead = 'Load the variable and pass it by name, as in `set -a; . ./.env; program "$NAME"`';
   return name !== undefined && { ...standsForSecret(name), instead };
+}
+
+/** Whether a call prints, searches for or quotes its text, and uses none of it as a value. */
+function onlyShowsText(call: Call): boolean {
+  if (call.program === "git") return /^(commit|grep|log|tag)$/.test(gitSubcommandOf(call)[0]);
+  if (call.program === "gh") return /^(pr|issue)$/.test(call.args[0]);
+  return /^(echo|printf|cat|tee|[ef]?grep|rg)$/.test(call.program);
 }
 
 export const LEAK_RULES: readonly Rule[] = [
