@@ -19,7 +19,8 @@ export interface Transfer {
 /** What a call's own text tells about it. All paths are real. */
 export interface Intent {
   readonly kind: "shell" | "mcp" | "edit";
-  readonly label: string;
+  /** The start of the command, with any credential in it, or what stands for a command. */
+  readonly title: string;
   /** The files that it says it changes. They are copied wherever they are. */
   readonly targets: readonly string[];
   /** The paths that it names, and those that its globs match. */

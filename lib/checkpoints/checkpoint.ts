@@ -51,11 +51,13 @@ interface CheckpointOptions {
   readonly copier: Copier;
   /** A call is waiting for it. */
   readonly urgent?: boolean;
+  /** Look for committed files whose mode has changed, in a large repository too. */
+  readonly seeksModes?: boolean;
 }
 
 export async function takeCheckpoint(
   project: Project,
-  { roots, files = [], copier, urgent = false }: CheckpointOptions,
+  { roots, files = [], copier, urgent = false, seeksModes }: CheckpointOptions,
 ): Promise<Checkpoint> {
   const time = Date.now();
   const named: Record<string, Version | null> = {};
@@ -69,7 +71,7 @@ export async function takeCheckpoint(
   while (pending.length > 0) {
     const listings = await mapLimited(
       pending,
-      (root) => listInTime(root, { project, urgent }).catch(reasonOf),
+      (root) => listInTime(root, { project, urgent, seeksModes }).catch(reasonOf),
     );
     const inside: string[] = [];
     for (const [index, listing] of listings.entries()) {
@@ -96,9 +98,9 @@ export async function takeCheckpoint(
 /** A repository that was too slow for one call is not tried again for each of the next. */
 async function listInTime(
   root: string,
-  { project, urgent }: { project: Project; urgent: boolean },
+  { project, urgent, seeksModes }: { project: Project } & Pick<CheckpointOptions, "urgent" | "seeksModes">,
 ): Promise<Listing> {
-  if (!urgent) return await listTree(root, { project, seconds: LISTING_SECONDS.patient });
+  if (!urgent) return await listTree(root, { project, seeksModes, seconds: LISTING_SECONDS.patient });
   const note = storePath(`caches/${digest(root)}-slow.json`);
   const slow = readRecord<{ until: number; reason: string }>(note);
   if (slow && Date.now() < slow.until) throw new Unavailable(slow.reason, "timeout");

@@ -1,13 +1,14 @@
 // Reads files into the store, within one checkpoint's limits.
+import { repositoryOf } from "../git/repository.ts";
 import { type Project, treeOf } from "../project/project.ts";
 import { isSecret, mayHoldSecrets } from "../secrets/files.ts";
-import { lstat } from "../system/files.ts";
+import { lstat, textOf } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
 import { parentOf, PLATFORM } from "../system/paths.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
 import { MAX_CHECKPOINT_BYTES, MAX_CHECKPOINT_MS, MAX_FILE_BYTES } from "./limits.ts";
-import { blobHolds, writeBlob } from "./store.ts";
-import { blobIdOf, unknownVersion, type Version } from "./version.ts";
+import { blobHolds, blobPath, writeBlob } from "./store.ts";
+import { blobIdOf, type HashName, unknownVersion, type Version } from "./version.ts";
 
 /** Some file systems keep times in steps of two seconds. */
 const SETTLING_MS = 2_000;
@@ -28,16 +29,23 @@ export interface Copier {
 }
 
 interface CopierOptions {
-  /** No limit on time and on the total size. */
-  readonly unhurried?: boolean;
+  /** No limit on time and on the total size, and no trust in the copies that the store has. */
+  readonly thorough?: boolean;
   /** Whether the project's own secret files are copied. Those elsewhere never are. */
   readonly copiesSecrets: boolean;
 }
 
+/** Copies get the ids that the project's repository would give them, so that git can be asked about them. */
+const hashNameOf = memoized(({ root }: Project): HashName => {
+  const repository = repositoryOf(root);
+  const config = repository && textOf(`${repository.commonDir}/config`);
+  return /^\s*objectformat\s*=\s*sha256/im.test(config ?? "") ? "SHA-256" : "SHA-1";
+});
+
 /** A copier for one checkpoint. */
-export function createCopier(project: Project, { unhurried, copiesSecrets }: CopierOptions): Copier {
-  let bytesLeft = unhurried ? Infinity : MAX_CHECKPOINT_BYTES;
-  let millisecondsLeft = unhurried ? Infinity : MAX_CHECKPOINT_MS;
+export function createCopier(project: Project, { thorough, copiesSecrets }: CopierOptions): Copier {
+  let bytesLeft = thorough ? Infinity : MAX_CHECKPOINT_BYTES;
+  let millisecondsLeft = thorough ? Infinity : MAX_CHECKPOINT_MS;
   let rereadsLeft = REREAD.files;
   let fault: string | undefined;
 
@@ -53,15 +61,17 @@ export function createCopier(project: Project, { unhurried, copiesSecrets }: Cop
   }
 
   async function keep(bytes: Uint8Array): Promise<Pick<Version, "id" | "lfId" | "noCopy">> {
-    const id = await blobIdOf(bytes);
+    const hashName = hashNameOf(project);
+    const id = await blobIdOf(bytes, hashName);
     try {
-      writeBlob(id, bytes);
+      const isKept = thorough ? blobHolds(id, bytes) : lstat(blobPath(id))?.size === bytes.length;
+      if (!isKept) writeBlob(id, bytes);
     } catch (error) {
       fault ??= reasonOf(error);
       return { noCopy: "the copy could not be written" };
     }
     const withLf = withoutCarriageReturns(bytes);
-    return { id, lfId: withLf && await blobIdOf(withLf) };
+    return { id, lfId: withLf && await blobIdOf(withLf, hashName) };
   }
 
   async function copy(path: string, cached?: Version | null): Promise<Version | null> {

@@ -3,6 +3,7 @@ import type { Context } from "../core/hook.ts";
 import { treeOf } from "../project/project.ts";
 import { lstat } from "../system/files.ts";
 import { memoized } from "../system/memoized.ts";
+import { contains } from "../system/paths.ts";
 import { attribute, type Ending } from "./authorship.ts";
 import type { OpenCall } from "./calls.ts";
 import { type Checkpoint, takeCheckpoint, UNLISTED, versionsAt } from "./checkpoint.ts";
@@ -12,8 +13,8 @@ import { copierFor, LOSS, noteUnrecordedCall, PROMPTED_AT } from "./conversation
 import { databaseOf, filesOfDatabase, isDatabase } from "./databases.ts";
 import { type Journal, journalOf } from "./journal.ts";
 import { describeLoss, lossesOf, vanishedFolders, vanishedOddNames } from "./losses.ts";
-import { type FileChange, newStepId, type RecordedStep, saveStep } from "./steps.ts";
-import { isUnknown, sameContent, textIdOf } from "./version.ts";
+import { type FileChange, labelOf, newStepId, type RecordedStep, saveStep } from "./steps.ts";
+import { isUnknown, renameKeyOf, sameContent, textIdOf } from "./version.ts";
 
 /** How far down the list an applied stash is looked for. */
 const APPLIED_STASHES = 3;
@@ -65,7 +66,7 @@ export async function recordStep(
   const step: RecordedStep = {
     id: newStepId(),
     kind: call.intent.kind,
-    label: call.intent.label,
+    label: labelOf(call.intent),
     started: call.started,
     ended: Date.now(),
     tree: treeOf(project, call.cwd),
@@ -74,7 +75,7 @@ export async function recordStep(
     background: continues || undefined,
     meanwhile: call.background && true,
     movedHeads,
-    changes,
+    changes: await markMoved(changes, { call, before }),
     companions: await companionsOf(changes, before),
     folderModes: removedFolderModes(before),
     lost: lost.length > 0 ? lost : undefined,
@@ -124,6 +125,32 @@ async function markWritten(
     const isNew = after?.type === "file" && !sameContent(before, after) &&
       !(after.id && earlierContents.has(textIdOf(after)));
     return isNew && author !== "nobody" && isWritten(path) ? { ...change, written: true } : change;
+  });
+}
+
+/** Marks the files that the call moved, by its own word or by all appearances. */
+async function markMoved(
+  changes: readonly FileChange[],
+  { call, before }: Pick<CallEnd, "call" | "before">,
+): Promise<FileChange[]> {
+  const moves = call.intent.transfers?.filter(({ how }) => how === "moved") ?? [];
+  const vanished = new Map(
+    changes.flatMap(({ path, before, after }) =>
+      before?.stamp && !after ? [[renameKeyOf(before), path]] : []
+    ),
+  );
+  const sources = changes.map(({ path, after }) => {
+    if (!after) return undefined;
+    const move = moves.findLast(({ to }) => contains(to, path));
+    return move ? move.from + path.slice(move.to.length) : vanished.get(renameKeyOf(after));
+  });
+  // A source that is known to be as it was gave nothing away: the file is a copy, or was added to a moved folder.
+  const changed = new Set(changes.map(({ path }) => path));
+  const others = await versionsAt(before, sources.flatMap((path) => path && !changed.has(path) ? path : []));
+  return changes.map((change, index) => {
+    const movedFrom = sources[index];
+    const isMoved = movedFrom && (changed.has(movedFrom) || isUnknown(others.get(movedFrom)!));
+    return isMoved ? { ...change, movedFrom } : change;
   });
 }
 

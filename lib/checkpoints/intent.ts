@@ -6,19 +6,17 @@ import { stepsOf } from "../effects/programs/programs.ts";
 import { authoredBy, isReadOnly, movesHead, namedPaths, onlyReadsAndCommits } from "../effects/summary.ts";
 import { type Project, treeOf } from "../project/project.ts";
 import { isOutput } from "../project/regenerable.ts";
-import { maskCommand } from "../secrets/command_mask.ts";
 import { isInStateFolder, mayHoldSecrets } from "../secrets/files.ts";
 import { isKnown, REMOTE } from "../shell/markers.ts";
 import { digest } from "../store/state.ts";
 import { lstat } from "../system/files.ts";
 import { contains } from "../system/paths.ts";
-import { oneLine } from "../system/text.ts";
 import { attempt } from "../system/unavailable.ts";
 import type { Intent, Transfer } from "./calls.ts";
 import { MAX_NAMED_FILES } from "./limits.ts";
 import { stashesAt } from "./stashes.ts";
 
-const MAX_LABEL = 200;
+const MAX_TITLE = 2_000;
 const MAX_EXTRA_ROOTS = 4;
 
 /** What a command may change; undefined if it is known to change nothing. */
@@ -26,9 +24,9 @@ export function intentOf(command: ShellCommand, project: Project): Intent | unde
   const steps = attempt(() => stepsOf(command));
   if (steps && isReadOnly(steps)) return undefined;
   // What follows the first line is usually the content of a file.
-  const [firstLine, ...rest] = command.text.trim().slice(0, MAX_LABEL * 10).split("\n");
-  const label = oneLine(maskCommand(firstLine) + (rest.length > 0 ? " …" : ""), MAX_LABEL);
-  if (!steps) return { kind: "shell", label, targets: [], named: [] };
+  const [firstLine, ...rest] = command.text.trim().slice(0, MAX_TITLE).split("\n");
+  const title = firstLine + (rest.length > 0 ? " …" : "");
+  if (!steps) return { kind: "shell", title, targets: [], named: [] };
 
   const effects = steps.flatMap((step) => step.effects);
   const has = (kind: Effect["kind"]) => effects.some((effect) => effect.kind === kind);
@@ -39,15 +37,15 @@ export function intentOf(command: ShellCommand, project: Project): Intent | unde
   const targets = realPaths(paths).filter((path) =>
     mayCopy(path, project) && !credentials.some(({ to }) => to === path)
   );
-  const named = realPaths([...namedPaths(steps)]);
+  const spelt = new Set(namedPaths(steps));
   const folders = effects.flatMap(foldersOf);
   return {
     kind: "shell",
-    label,
+    title,
     targets,
     scratch: targets.filter((path) => placeOf(path, project) === "temporary"),
-    named,
-    matched: realPaths([...namedPaths(steps, { globs: true })]).filter((path) => !named.includes(path)),
+    named: realPaths([...spelt]),
+    matched: realPaths([...namedPaths(steps, { globs: true })].filter((path) => !spelt.has(path))),
     folders: realPaths(folders),
     extraRoots: realPaths(
       effects.flatMap((effect) => effect.kind === "delete" && effect.recursive ? effect.path : []),

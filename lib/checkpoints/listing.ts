@@ -9,13 +9,13 @@ import { stateFolder } from "../system/folders.ts";
 import { memoized } from "../system/memoized.ts";
 import { contains } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
-import { hasOddMode, surveyIndex } from "./index_survey.ts";
+import { hasOddMode, surveyIndex, withNewModes } from "./index_survey.ts";
 import { MAX_FOLDER_FILES, MAX_UNTRACKED_FILES } from "./limits.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Version } from "./version.ts";
 
 export const BUILD_OUTPUT = "it is build output";
-const CROWDED = "its folder has too many files";
+export const CROWDED = "its folder has too many files";
 const UNREADABLE = "its folder cannot be read";
 
 /** Deno reads all of a folder's names at once. One that takes this many bytes itself has thousands. */
@@ -54,15 +54,21 @@ function isSafeToAsk({ root, gitDir, commonDir }: Repository, project: Project):
   );
 }
 
+interface ListingOptions {
+  readonly seconds: number;
+  /** Look for committed files whose mode has changed, in a large repository too. */
+  readonly seeksModes?: boolean;
+}
+
 /** Lists a repository's working tree, or else a plain folder. */
 export async function listTree(
   root: string,
-  { project, seconds }: { project: Project; seconds: number },
+  { project, ...options }: { project: Project } & ListingOptions,
 ): Promise<Listing> {
   const listing: Listing = { changed: [], untracked: [], inexact: [], leftOut: new Map(), nested: [] };
   const repository = repositoryOf(root);
   const git = repository?.root === root && isSafeToAsk(repository, project)
-    ? await listRepository(repository, { listing, seconds })
+    ? await listRepository(repository, { listing, ...options })
     : undefined;
   if (!git) listPlainFolder(root, listing);
   const state = stateFolder();
@@ -75,14 +81,18 @@ export async function listTree(
 
 async function listRepository(
   repository: Repository,
-  { listing, seconds }: { listing: Listing; seconds: number },
+  { listing, seconds, seeksModes }: { listing: Listing } & ListingOptions,
 ): Promise<Snapshot["git"]> {
   const { root, gitDir, commonDir } = repository;
   const [status, { survey, oddModes }] = await Promise.all([
     readStatus(root, ["--ignored=matching", "--ignore-submodules=all"], { seconds }),
-    surveyIndex(repository, seconds).then((survey) => (
-      { survey, oddModes: survey.watched.filter((path) => hasOddMode(`${root}/${path}`, survey.fileMode)) }
-    )),
+    surveyIndex(repository, seconds).then(async (known) => {
+      const survey = seeksModes ? await withNewModes(known, { root, seconds }).catch(() => known) : known;
+      return {
+        survey,
+        oddModes: survey.watched.filter((path) => hasOddMode(`${root}/${path}`, survey.fileMode)),
+      };
+    }),
   ]);
   for (const folder of status.unreadable) listing.leftOut.set(folder, UNREADABLE);
   for (const { path: entry, kind, unstaged } of status.entries) {

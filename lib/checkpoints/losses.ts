@@ -10,13 +10,21 @@ import { namedBy } from "./authorship.ts";
 import type { OpenCall } from "./calls.ts";
 import { type Checkpoint, filesIn, leftOutAt, snapshotAt } from "./checkpoint.ts";
 import { hasLeft } from "./claims.ts";
-import { databaseOf } from "./databases.ts";
+import { databaseOf, isDatabase } from "./databases.ts";
 import { claudesAmong, isSpareBackup, type Journal } from "./journal.ts";
 import { BUILD_OUTPUT, HUGE_FOLDER_BYTES } from "./listing.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { stashesAt } from "./stashes.ts";
 import type { FileChange, LostFile, RecordedStep } from "./steps.ts";
-import { contentKeyOf, isUnknown, isUnsaved, sameContent, textIdOf, type Version } from "./version.ts";
+import {
+  contentKeyOf,
+  isUnknown,
+  isUnsaved,
+  renameKeyOf,
+  sameContent,
+  textIdOf,
+  type Version,
+} from "./version.ts";
 
 /** How many of the newest commits are searched for content that a call took from the disk. */
 const SEARCHED_COMMITS = 50;
@@ -39,7 +47,7 @@ interface Aftermath {
 export async function lossesOf(changes: readonly FileChange[], aftermath: Aftermath): Promise<LostFile[]> {
   const removals = changes.filter((change): change is Removal => isRemovalOfWork(change, aftermath));
   const missed = await missedBySomeone(withoutMoved(removals, { changes, ...aftermath }), aftermath);
-  const lost = await withoutThoseInGit(missed, aftermath);
+  const lost = await withoutThoseInGit(missed, aftermath).catch(() => missed);
   return lost.map(({ path, before, after }): LostFile => {
     const how = !after ? "deleted" : after.state === "committed" ? "reverted" : "emptied";
     return { path, how, noCopy: before.noCopy };
@@ -52,7 +60,7 @@ function isRemovalOfWork(change: FileChange, { project, before: checkpoint }: Af
   if (!hasLeft(change) || textIdOf(before) === (textIdOf(after) ?? "") || sameContent(before, after)) {
     return false;
   }
-  if (PASSING_FILE.test(path) || (databaseOf(path) !== path && lstat(databaseOf(path)))) return false;
+  if (PASSING_FILE.test(path) || (databaseOf(path) !== path && isDatabase(databaseOf(path)))) return false;
   const root = treeOf(project, path);
   const tree = snapshotAt(checkpoint, path);
   if (!root || isSecret(path)) return true;
@@ -65,16 +73,14 @@ function withoutMoved(
   { after, call, changes }: Aftermath & { changes: readonly FileChange[] },
 ): Removal[] {
   if (removals.length === 0) return [];
-  // A rename keeps the size and the time, which is all that is known of a file without a copy.
-  const markOf = (version: Version | null) => `${version?.size} ${version?.modified}`;
   const present = [...filesIn(after).values(), ...changes.map((change) => change.after)];
   const ids = new Set(present.map(textIdOf));
-  const marksWithoutCopy = new Set(present.filter((version) => !version?.id).map(markOf));
-  const marks = new Set(present.map(markOf));
+  const keysWithoutCopy = new Set(present.filter((version) => !version?.id).map(renameKeyOf));
+  const keys = new Set(present.map(renameKeyOf));
   return removals.filter(({ path, before }) => {
     const isPresent = before.id
-      ? ids.has(textIdOf(before)) || marksWithoutCopy.has(markOf(before))
-      : marks.has(markOf(before));
+      ? ids.has(textIdOf(before)) || keysWithoutCopy.has(renameKeyOf(before))
+      : keys.has(renameKeyOf(before));
     return !isPresent && !wasCarriedOff(path, { call, size: before.size });
   });
 }

@@ -1,4 +1,5 @@
 // Keeps the store within its limits on age and size.
+import { mistakesOf } from "../config/config.ts";
 import type { Context } from "../core/hook.ts";
 import { entriesOf, lstat, textOf } from "../system/files.ts";
 import { DEFAULT_KEEP_DAYS, DEFAULT_STORE_MB } from "./limits.ts";
@@ -23,7 +24,7 @@ const HEADROOM = 0.2;
 /** What is this recent may belong to a call that runs, or to a loss that was just told. */
 const IN_USE_MS = HOUR_MS;
 
-const BLOB_ID = /"id":"([0-9a-f]{40})"/g;
+const BLOB_ID = /"id":"([0-9a-f]{40,64})"/g;
 
 interface Limits {
   readonly days: number;
@@ -63,6 +64,9 @@ export function newestPrunedStep(): number | undefined {
 
 /** Prunes once an hour, and whenever the store may have outgrown its limit. */
 export function pruneIfDue({ configs, project }: Context): void {
+  // The limits that the person meant may be far above the defaults.
+  const [userFile] = configs.paths;
+  if (mistakesOf(configs, "checkpoint").some(({ message }) => message.startsWith(userFile))) return;
   const { keepDays = DEFAULT_KEEP_DAYS, maxMegabytes = DEFAULT_STORE_MB } = configs.user.checkpoint ?? {};
   const overall = { days: keepDays, bytes: maxMegabytes * 2 ** 20 };
   // A project's config can keep less of its own, and has no say over other projects.
@@ -162,7 +166,8 @@ function isStep({ path }: { path: string }): boolean {
 function rankOf(path: string, { text, time }: { text: string; time: number }): number {
   if (isStep({ path })) return /"lost":\[|"kind":"undo"/.test(text) ? RANK.loss : RANK.step;
   const isRecent = Date.now() - time < (path.endsWith(".jsonl") ? DAY_MS : IN_USE_MS);
-  if (!isRecent) return RANK.idle;
+  // What a call lost before its client was killed has no step yet.
+  if (!isRecent) return /\/calls\/[^/]+$/.test(path) ? RANK.loss : RANK.idle;
   return /\/caches\/[^/]+$/.test(path) ? RANK.step : RANK.inUse;
 }
 

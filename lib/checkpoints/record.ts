@@ -82,7 +82,7 @@ function keyOf(event: CallEvent): string {
 
 async function intentAt(event: CallEvent, { project }: Context): Promise<Intent | undefined> {
   if ("edits" in event) return editIntent(event);
-  if ("tool" in event) return { kind: "mcp", label: event.tool, targets: [], named: [] };
+  if ("tool" in event) return { kind: "mcp", title: event.tool, targets: [], named: [] };
   return (await import("./intent.ts")).intentOf(event.command, project);
 }
 
@@ -95,5 +95,5 @@ function editIntent({ edits, cwd }: Event<"before-edit" | "after-edit">): Intent
     to: realPath(to),
     how: "moved" as const,
   }));
-  return { kind: "edit", label: `Edit ${listed(targets, cwd)}`, targets, named: targets, transfers };
+  return { kind: "edit", title: `Edit ${listed(targets, cwd)}`, targets, named: targets, transfers };
 }

@@ -21,6 +21,7 @@ export function notePrompt(context: Context<"prompt">): Promise<Recording> {
     const checkpoint = await takeCheckpoint(project, {
       roots: rootsFor(project, [cwd]),
       copier: copierFor(context),
+      seeksModes: true,
     });
     if (!hasUncheckedWork) startTurn(context, checkpoint);
     return { fault: checkpoint.fault };

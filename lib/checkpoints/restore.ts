@@ -2,7 +2,7 @@
 import { basename } from "@std/path/posix";
 import type { Project } from "../project/project.ts";
 import { entriesOf, lstat, realPath } from "../system/files.ts";
-import { ancestry, contains, parentOf, PLATFORM } from "../system/paths.ts";
+import { ancestry, contains, parentOf, PLATFORM, shown } from "../system/paths.ts";
 import { scratchName } from "../system/scratch.ts";
 import { attempt, reasonOf } from "../system/unavailable.ts";
 import { CLOCK_SLACK_MS, type Difference } from "./compare.ts";
@@ -11,7 +11,7 @@ import { databaseOf, filesOfDatabase, isDatabase } from "./databases.ts";
 import { newStepId, type RecordedStep, saveStep } from "./steps.ts";
 import { newDraftPath, removeFile } from "./store.ts";
 import type { UndoPlan } from "./undo.ts";
-import { blobIdOf, eachWithBytes, sameContent, sameVersion, type Version } from "./version.ts";
+import { eachWithBytes, matchesId, sameContent, sameVersion, type Version } from "./version.ts";
 
 /** One file that an undo changes. */
 export interface Restoration {
@@ -42,7 +42,7 @@ export async function prepareUndo(plan: UndoPlan, copier: Copier): Promise<Resto
       candidates.push({ path, present, wanted, changedSince: !sameContent(present, after) });
     }
   }
-  const reasons = new Map<string, string | undefined>();
+  const reasons = new Map<string, string>();
   for await (const [{ path, present, wanted }, bytes] of withWantedBytes(candidates)) {
     if (wanted && !bytes) {
       reasons.set(path, `there is no copy of what it held (${wanted.noCopy ?? "the copy is gone"})`);
@@ -50,22 +50,40 @@ export async function prepareUndo(plan: UndoPlan, copier: Copier): Promise<Resto
       reasons.set(path, `what it holds now cannot be copied (${present.noCopy})`);
     }
   }
-  const deleted = new Set(
-    candidates.filter(({ path, wanted }) => !wanted && !reasons.has(path)).map(({ path }) => path),
-  );
-  for (const { path, wanted } of candidates) {
-    if (wanted && !reasons.has(path)) reasons.set(path, obstacleAt(path, deleted));
+  // A file that stays can be in the way of the next, or be the reason why that has to stay too.
+  for (let known = -1; known < reasons.size;) {
+    known = reasons.size;
+    const open = candidates.filter(({ path }) => !reasons.has(path));
+    const deleted = new Set(open.filter(({ wanted }) => !wanted).map(({ path }) => path));
+    const stuckDatabases = new Set([...reasons.keys()].map(databaseOf));
+    const stranded = strandedBy(plan, reasons);
+    for (const { path, present, wanted } of open) {
+      const reason = (present && stranded.get(path)) ??
+        (stuckDatabases.has(databaseOf(path))
+          ? "another file of the same database cannot be put back"
+          : undefined) ??
+        (wanted && obstacleAt(path, deleted));
+      if (reason) reasons.set(path, reason);
+    }
   }
-
-  // Half of a database is worse than none.
-  const stuck = new Set([...reasons].filter(([, reason]) => reason).map(([path]) => databaseOf(path)));
-  const reasonFor = (path: string) =>
-    reasons.get(path) ??
-      (stuck.has(databaseOf(path)) ? "another file of the same database cannot be put back" : undefined);
   return {
-    restorations: candidates.filter(({ path }) => !reasonFor(path)),
-    refusals: candidates.flatMap(({ path }) => reasonFor(path) ? [{ path, reason: reasonFor(path)! }] : []),
+    restorations: candidates.filter(({ path }) => !reasons.has(path)),
+    refusals: Array.from(reasons, ([path, reason]) => ({ path, reason })),
   };
+}
+
+/** The files that a step moved and that cannot go back, each with the reason. They are in no other place. */
+function strandedBy({ step }: UndoPlan, refused: ReadonlyMap<string, string>): Map<string, string> {
+  const copied = new Set(step.changes.filter(({ before }) => before?.id).map(({ path }) => path));
+  const stranded = new Map<string, string>();
+  for (const { path, movedFrom } of step.changes) {
+    if (!movedFrom || (copied.has(movedFrom) && !refused.has(movedFrom))) continue;
+    stranded.set(
+      path,
+      `the step moved it here from ${shown(movedFrom, step.tree ?? "/")}, which cannot be restored`,
+    );
+  }
+  return stranded;
 }
 
 /** A log that a database has gained since would corrupt the older one, so it goes. */
@@ -83,7 +101,7 @@ export async function* withWantedBytes(
   restorations: readonly Restoration[],
 ): AsyncGenerator<[Restoration, Uint8Array | undefined]> {
   for await (const [restoration, bytes] of eachWithBytes(restorations, ({ wanted }) => wanted)) {
-    const isIntact = bytes && (restoration.wanted!.inGit || await blobIdOf(bytes) === restoration.wanted!.id);
+    const isIntact = bytes && (restoration.wanted!.inGit || await matchesId(bytes, restoration.wanted!.id!));
     yield [restoration, isIntact ? bytes : undefined];
   }
 }

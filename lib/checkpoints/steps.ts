@@ -1,7 +1,10 @@
 // The record of what each call, and each undo, changed.
 import type { Project } from "../project/project.ts";
+import { maskCommand } from "../secrets/command_mask.ts";
 import { digest } from "../store/state.ts";
 import { entriesOf } from "../system/files.ts";
+import { oneLine } from "../system/text.ts";
+import type { Intent } from "./calls.ts";
 import type { Difference } from "./compare.ts";
 import { noteGrowth, projectPath, readRecord, writeFile } from "./store.ts";
 
@@ -14,6 +17,8 @@ export interface FileChange extends Omit<Difference, "isBrought"> {
   readonly written?: true;
   /** It began before other steps changed the file, and includes what they did. */
   readonly spansOthers?: true;
+  /** Where the step took the new content from. */
+  readonly movedFrom?: string;
 }
 
 /** Unsaved work that a step left nowhere else. */
@@ -49,6 +54,13 @@ export interface RecordedStep {
 }
 
 const STEP_FILE = /^(\d+)-(\w+)\.json$/;
+
+const MAX_LABEL = 200;
+
+/** What a call's step is listed as. */
+export function labelOf({ kind, title }: Intent): string {
+  return kind === "shell" ? oneLine(maskCommand(title), MAX_LABEL) : title;
+}
 
 /** A new id, short enough to type. */
 export function newStepId(): string {

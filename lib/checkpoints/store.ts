@@ -3,7 +3,7 @@
 import { repositoryOf } from "../git/repository.ts";
 import type { Project } from "../project/project.ts";
 import { digest } from "../store/state.ts";
-import { lstat, textOf } from "../system/files.ts";
+import { textOf } from "../system/files.ts";
 import { stateFolder } from "../system/folders.ts";
 import { parentOf } from "../system/paths.ts";
 import { scratchName } from "../system/scratch.ts";
@@ -87,7 +87,6 @@ export function appendLine(path: string, line: string): void {
 
 /** Keeps content under its id. */
 export function writeBlob(id: string, bytes: Uint8Array): void {
-  if (lstat(blobPath(id))?.size === bytes.length) return;
   writeFile(blobPath(id), bytes);
   noteGrowth(bytes.length);
 }

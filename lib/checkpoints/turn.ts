@@ -3,12 +3,21 @@ import type { Context } from "../core/hook.ts";
 import { repositoryOf } from "../git/repository.ts";
 import { treeOf } from "../project/project.ts";
 import { stateKey } from "../store/state.ts";
-import { parentOf } from "../system/paths.ts";
+import { listed, parentOf } from "../system/paths.ts";
 import { reasonOf } from "../system/unavailable.ts";
 import { isRunning, openCallsIn } from "./calls.ts";
 import { type Checkpoint, rootOf, rootsFor, takeCheckpoint, versionsAt } from "./checkpoint.ts";
 import { compareCheckpoints } from "./compare.ts";
-import { baselineOf, copierFor, HAS_HOLE, seesEveryCall, TURN, type Turn } from "./conversation.ts";
+import {
+  baselineOf,
+  copierFor,
+  HAS_HOLE,
+  LAST_ACTIVITY,
+  seesEveryCall,
+  TURN,
+  type Turn,
+} from "./conversation.ts";
+import { crowdsChangedSince } from "./crowds.ts";
 import { snapshotWith } from "./earlier_tree.ts";
 import { newestPrunedStep } from "./prune.ts";
 import { recordEvent } from "./record.ts";
@@ -135,7 +144,21 @@ async function findWork(
       };
     },
   );
-  return { trees, fault: now.fault };
+  return { trees, fault: now.fault ?? await blindSpotOf(context, { turn, now, recorded: histories.keys() }) };
+}
+
+/** Says where the turn's calls may have changed files that no checkpoint saw. */
+async function blindSpotOf(
+  context: StopContext,
+  { turn, now, recorded }: { turn?: Turn; now: Checkpoint; recorded: Iterable<string> },
+): Promise<string | undefined> {
+  const { state, cwd } = context;
+  const wasIdle = seesEveryCall(context) && (state.get(LAST_ACTIVITY()) ?? 0) < (turn?.started ?? 0);
+  if (!turn || wasIdle) return undefined;
+  const crowds = await crowdsChangedSince(now.trees, { since: turn.started, seen: new Set(recorded) });
+  if (crowds.length === 0) return undefined;
+  return `There are too many untracked files in ${listed(crowds, cwd)} to follow what changed there. ` +
+    "Commit them, or have git ignore them.";
 }
 
 function timeOf({ step, spansOthers }: StepChange): number {

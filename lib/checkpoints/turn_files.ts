@@ -1,4 +1,5 @@
 // What a turn did to one file, apart from what the person and git did to it.
+import { PLATFORM } from "../system/paths.ts";
 import type { Difference } from "./compare.ts";
 import type { FileChange, RecordedStep } from "./steps.ts";
 import type { UncheckedFile } from "./turn.ts";
@@ -60,5 +61,10 @@ function distinct(versions: readonly Version[]): Version[] {
 }
 
 export function isChanged({ befores, after }: UncheckedFile): boolean {
-  return after ? !befores.some((before) => sameContent(before, after)) : befores.length > 0;
+  if (!after) return befores.length > 0;
+  return !befores.some((before) => sameContent(before, after) && canRun(before) === canRun(after));
+}
+
+function canRun({ type, mode }: Version): boolean {
+  return PLATFORM !== "windows" && type === "file" && (mode & 0o100) !== 0;
 }

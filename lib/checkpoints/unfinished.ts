@@ -8,7 +8,7 @@ import { compareCheckpoints } from "./compare.ts";
 import { createCopier } from "./copier.ts";
 import { journalOf } from "./journal.ts";
 import { lossesOf } from "./losses.ts";
-import { newStepId, saveStep } from "./steps.ts";
+import { labelOf, newStepId, saveStep } from "./steps.ts";
 
 /** Saves a step for each open call since whose start work has gone. Other changes may be days of the person's. */
 export async function recordUnfinishedCalls(project: Project): Promise<void> {
@@ -27,11 +27,11 @@ export async function recordUnfinishedCalls(project: Project): Promise<void> {
     const journal = journalOf(project, call.conversation);
     const lost = await lossesOf(changes, { project, call, before, after, journal, promptedAt: Infinity });
     if (lost.length === 0) continue;
-    const { intent: { kind, label }, started, conversation } = call;
+    const { intent, started, conversation } = call;
     saveStep(project, {
       id: newStepId(),
-      kind,
-      label,
+      kind: intent.kind,
+      label: labelOf(intent),
       started,
       ended: Date.now(),
       conversation,

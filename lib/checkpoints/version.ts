@@ -56,18 +56,31 @@ export function contentKeyOf(version: Version | null | undefined): string | unde
   return textIdOf(version) ?? version?.stamp;
 }
 
+/** What a rename keeps, and all that is known of a file without a copy. */
+export function renameKeyOf(version: Version | null): string {
+  return `${version?.size} ${version?.modified}`;
+}
+
 /** Whether a version is content that no commit was known to hold. */
 export function isUnsaved(version: Version | null | undefined): version is Version {
   return Boolean(version) && version!.state !== "committed";
 }
 
+/** The hash that a repository names its objects by. */
+export type HashName = "SHA-1" | "SHA-256";
+
+/** Whether bytes are those that an id stands for. */
+export async function matchesId(bytes: Uint8Array, id: string): Promise<boolean> {
+  return await blobIdOf(bytes, id.length === 64 ? "SHA-256" : "SHA-1") === id;
+}
+
 /** The id that git gives to a blob. */
-export async function blobIdOf(bytes: Uint8Array): Promise<string> {
+export async function blobIdOf(bytes: Uint8Array, hashName: HashName = "SHA-1"): Promise<string> {
   const header = new TextEncoder().encode(`blob ${bytes.length}\0`);
   const object = new Uint8Array(header.length + bytes.length);
   object.set(header);
   object.set(bytes, header.length);
-  const hash = new Uint8Array(await crypto.subtle.digest("SHA-1", object));
+  const hash = new Uint8Array(await crypto.subtle.digest(hashName, object));
   return Array.from(hash, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 

@@ -95,7 +95,7 @@ function list({ project, cwd, masker }: Terminal, limit: number): number {
     }
     const mark = step.lost ? "  (lost work)" : "";
     lines.push(
-      `${step.id}  ${localTime(step.ended)}  ${labelOf(step, masker)}  →  ${listed(paths, cwd)}${mark}`,
+      `${step.id}  ${localTime(step.ended)}  ${shortLabelOf(step, masker)}  →  ${listed(paths, cwd)}${mark}`,
     );
   }
   print(lines.length > 0 ? lines.join("\n") : "No step has changed files in this project.");
@@ -107,7 +107,7 @@ function localTime(time: number): string {
   return `${local.slice(0, 10)} ${local.slice(11, 19)}`;
 }
 
-function labelOf({ label, meanwhile }: RecordedStep, masker: Masker): string {
+function shortLabelOf({ label, meanwhile }: RecordedStep, masker: Masker): string {
   const command = oneLine(masker.mask(label), 60);
   return meanwhile ? `while ${command} ran` : command;
 }
@@ -118,7 +118,7 @@ async function carryOut(
 ): Promise<number> {
   const { project, cwd, masker, dryRun, isWhole } = options;
   const { step } = plan;
-  const copier = createCopier(project, { unhurried: true, copiesSecrets: true });
+  const copier = createCopier(project, { thorough: true, copiesSecrets: true });
   const { restorations, refusals } = await prepareUndo(plan, copier);
   const neverCopied = (isWhole ? step.lost ?? [] : [])
     .filter(({ path }) => !step.changes.some((change) => change.path === path))
@@ -130,7 +130,7 @@ async function carryOut(
   const failed = new Set(done?.failures.map(({ path }) => path));
   const changed = restorations.filter(({ path }) => !failed.has(path));
   const left = [...refusals, ...neverCopied, ...done?.failures ?? []];
-  const title = `step ${step.id} (${labelOf(step, masker)})`;
+  const title = `step ${step.id} (${shortLabelOf(step, masker)})`;
   const isSettled = left.length + plan.databases.length === 0;
   const lines = changed.length > 0
     ? [`${dryRun ? "Would undo" : "Undid"} ${title}:`, ...linesFor(changed, { cwd, dryRun })]
@@ -139,7 +139,9 @@ async function carryOut(
         ? `The files are already as they were before ${title}.`
         : `Nothing of ${title} was undone.`,
     ];
-  for (const { path, reason } of left) lines.push(`Left ${shown(path, cwd)} alone: ${reason}.`);
+  lines.push(
+    ...capped(left.map(({ path, reason }) => `Left ${shown(path, cwd)} alone: ${reason}.`), LISTED_FILES),
+  );
   for (const path of plan.databases) {
     const command = commandLine(["tenter", "undo", step.id, shown(path, cwd)]);
     lines.push(`Left the database ${shown(path, cwd)} alone. Stop what uses it, then run: ${command}`);

@@ -59,7 +59,7 @@ export async function checkpoints(): Promise<void> {
     await letSettle(box);
     await compare("Around a shell command, in a small repository", {
       box,
-      rounds: 60,
+      rounds: 30,
       contenders: [
         EMPTY,
         around(stage, { name: "a read-only command", commands: READ_ONLY }),
@@ -77,7 +77,7 @@ export async function checkpoints(): Promise<void> {
     await letSettle(box);
     await compare("Around a shell command, with 50,000 tracked files", {
       box,
-      rounds: 15,
+      rounds: 5,
       contenders: [
         GIT_STATUS,
         around(stage, { name: "any other command", commands: OTHER }),
@@ -91,7 +91,7 @@ export async function checkpoints(): Promise<void> {
     fill(box, { count: 20_000, pathOf: (index) => `data/${index % 100}/row_${index}.csv` });
     await compare("A prompt, with 20,000 untracked files", {
       box,
-      rounds: 15,
+      rounds: 7,
       contenders: [
         { ...GIT_STATUS, name: "git status -uall", argv: [...GIT_STATUS.argv, "-uall"] },
         {
@@ -108,12 +108,16 @@ export async function checkpoints(): Promise<void> {
     const { box, handler } = stage;
     box.commit({ "README.md": "A project\n" });
     let version = 0;
+    const rows = `${"x".repeat(31)}\n`.repeat(5 << 15);
+    const paths = Array.from({ length: 100 }, (_, index) => box.at(`data/${index}.csv`));
+    for (const path of paths) box.write({ [path]: rows });
+    // A new first row makes each file new to Tenter, and spares writing 500 MB for every run.
     const rewriteAll = () => {
       version++;
-      for (let index = 0; index < 100; index++) {
-        box.write({
-          [`data/${index}.csv`]: `${version},${index},`.padEnd(31, "x").concat("\n").repeat(5 << 15),
-        });
+      for (const [index, path] of paths.entries()) {
+        const file = Deno.openSync(path, { write: true });
+        file.writeSync(new TextEncoder().encode(`${version},${index},`));
+        file.close();
       }
     };
     const call = around(stage, { name: "the call that writes them", commands: OTHER, act: rewriteAll });

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { conversationIn, undo, withoutIds } from "../support/conversation.ts";
+import { conversationIn, storeOf, undo, withoutIds } from "../support/conversation.ts";
 import { POSIX, test } from "../support/test.ts";
 
 const whatWent = ({ context }) => context && /^Tenter: .*?` (.*), which held/.exec(context)[1];
@@ -152,3 +152,23 @@ test("a file whose name is not UTF-8 is not missed until it is gone", async (box
   const { context } = await claude.opaque(() => box.git("clean", "-qf"));
   assert.match(context, /There is no copy of r.s\.txt: its name is not UTF-8\.$/);
 }, { ignore: Deno.build.os !== "linux" });
+
+test("in a SHA-256 repository stashed work is not lost, and lost work outlasts a prune", async (box) => {
+  box.git("init", "-q", "--object-format=sha256");
+  box.commit({ "a.txt": "committed\n", "b.txt": "committed\n" });
+  box.write({ "a.txt": "unsaved\n", "notes.md": "notes\n" });
+  const claude = conversationIn(box);
+  assert.equal(whatWent(await claude.run("git stash -q")), undefined);
+  await claude.write("b.txt", "Claude's\n");
+  assert.equal(await claude.verdict("git checkout -- b.txt"), "pass");
+  assert.equal(whatWent(await claude.run("rm notes.md")), "deleted notes.md");
+  Deno.removeSync(`${storeOf(box)}/usage.json`);
+  await claude.prompt();
+  await undo(box, "last");
+  assert.equal(box.read("notes.md"), "notes\n");
+}, { ...POSIX, git: false });
+
+test("a file that is only named like a database's log is missed", async (box) => {
+  box.write({ "travel/day.md": "a day\n", "travel-journal": "notes\n" });
+  assert.equal(whatWent(await conversationIn(box).run("rm travel-journal")), "deleted travel-journal");
+}, POSIX);

@@ -296,3 +296,27 @@ test("large steps are pruned before small ones that are older", async (box) => {
   const left = await labels(box);
   assert.ok(left.length < 6 && left.at(-1) === "small.txt", left.join());
 });
+
+test("a mistake in the person's config does not shorten how long copies stay", async (box) => {
+  box.write({ "a.txt": "old work" });
+  await conversationIn(box).opaque(() => Deno.removeSync(box.at("a.txt")));
+  const then = Date.now() / 1000 - 10 * DAY_SECONDS;
+  for (const path of filesIn(storeOf(box))) Deno.utimeSync(path, then, then);
+  Deno.removeSync(`${storeOf(box)}/usage.json`);
+  for (const text of ['{ "checkpoint": { "keepDays": 30 }', '{ "checkpoint": { "keepDays": "30" } }']) {
+    box.write({ [`${box.home}/.claude/tenter.jsonc`]: text });
+    await box.hook("checkpoint", PROMPT);
+    assert.ok(holds(box, "old work"), text);
+  }
+});
+
+test("what a killed client's call lost outlasts ordinary steps", async (box) => {
+  userConfig(box, { maxMegabytes: 1 });
+  box.write({ "a.txt": "only copy".repeat(20_000) });
+  await conversationIn(box, { session_id: "killed" }).begin("./tool");
+  Deno.removeSync(box.at("a.txt"));
+  const then = Date.now() / 1000 - DAY_SECONDS;
+  for (const path of filesIn(storeOf(box))) Deno.utimeSync(path, then, then);
+  for (const digit of "1234") await conversationIn(box).write("b.txt", digit.repeat(250_000));
+  assert.ok(holds(box, "only copy"));
+});

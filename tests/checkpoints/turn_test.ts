@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { isChanged } from "../../lib/checkpoints/turn_files.ts";
 import { conversationIn, RELEASED_SETTINGS } from "../support/conversation.ts";
 import { POSIX, test } from "../support/test.ts";
 
@@ -117,3 +118,30 @@ test("a step that was pruned during its turn does not pass for the person's", as
   assert.match((await box.tenter(["undo"])).stdout, /^No step/);
   assert.deepEqual(sentBack(await claude.stop()), ["pruned"]);
 });
+
+for (const git of [true, false]) {
+  test(
+    `a change in a crowded folder is said to be unchecked, ${git ? "with" : "without"} git`,
+    async (box) => {
+      box.write(RUFF);
+      for (let index = 0; index < 1_010; index++) {
+        box.write({ [`data/${index}.py`]: "" });
+        Deno.utimeSync(box.at(`data/${index}.py`), 1, 1);
+      }
+      const claude = conversationIn(box, { hooks: HOOKS });
+      await claude.prompt();
+      await claude.write("data/named.py", "x = 1\n");
+      assert.doesNotMatch((await claude.stop()).stdout, /could not check/);
+      await claude.prompt();
+      await claude.opaque(() => box.write({ "data/7.py": "x = unseen\n" }));
+      assert.match((await claude.stop()).notice, /could not check all of this turn: .* files in data /);
+    },
+    { git },
+  );
+}
+
+test("of a file's mode, only the right to run it makes a change", () => {
+  const withMode = (mode) => ({ type: "file", size: 1, id: "same", mode });
+  const changes = (mode) => isChanged({ befores: [withMode(0o755)], after: withMode(mode) });
+  assert.deepEqual([0o644, 0o700].map(changes), [true, false]);
+}, POSIX);

@@ -329,3 +329,67 @@ test("last means this worktree's last step", async (box) => {
   await undo(box, "last");
   assert.deepEqual(["here.txt", "../tree/there.txt"].map(box.exists), [false, true]);
 });
+
+test("a moved file stays where it is unless it can go back", async (box) => {
+  box.commit({ ".gitignore": "dist/\n" });
+  box.write({
+    [`${box.home}/photos/a.txt`]: "a photo",
+    [`${box.home}/.ssh/id_rsa`]: "a key",
+    "dist/kept.txt": "made by hand",
+    "notes.md": "notes",
+  });
+  const claude = conversationIn(box);
+  const moves = {
+    "mv ~/photos .": "photos/a.txt",
+    "mv ~/.ssh/id_rsa key": "key",
+    "mv dist old": "old/kept.txt",
+  };
+  for (const [command, path] of Object.entries(moves)) {
+    await claude.run(command);
+    const { code, lines } = await undo(box, "last");
+    assert.deepEqual([code, box.exists(path)], [1, true], command);
+    assert.ok(
+      lines.some((line) => line.startsWith(`Left ${path} alone: the step moved it here from `)),
+      command,
+    );
+  }
+  const start = contentsOf(box.root);
+  await claude.run("mv photos pictures && echo b > pictures/b.txt && mv notes.md n.bak && cp n.bak notes.md");
+  assert.deepEqual([(await undo(box, "last")).code, contentsOf(box.root)], [0, start]);
+  await claude.opaque(() => Deno.renameSync(box.at("notes.md"), box.at("plan.md")));
+  box.write({ "notes.md/inside.txt": "in the way" });
+  assert.deepEqual([(await undo(box, "last")).code, box.exists("plan.md")], [1, true]);
+  Deno.removeSync(box.at("notes.md"), { recursive: true });
+  await undo(box, "last");
+  assert.deepEqual([box.read("notes.md"), box.exists("plan.md")], ["notes", false]);
+}, POSIX);
+
+test("a damaged copy does not stand for the file that undo replaces", async (box) => {
+  const claude = conversationIn(box);
+  await claude.write("a.txt", "new work\n");
+  for (const { name } of Deno.readDirSync(`${storeOf(box)}/blobs`)) {
+    box.write({ [`${storeOf(box)}/blobs/${name}`]: "damaged!\n" });
+  }
+  await undo(box, "last");
+  await undo(box, "last");
+  assert.equal(box.read("a.txt"), "new work\n");
+});
+
+test("committed private files of a large repository come back private", async (box) => {
+  const secrets = ["z/first", "z/refreshed", "z/unnoticed"];
+  const many = Array.from({ length: 5_100 }, (_, index) => `a/${index}`);
+  box.commit(Object.fromEntries([...many, ...secrets].map((path) => [path, "text\n"])));
+  const claude = conversationIn(box);
+  Deno.chmodSync(box.at(secrets[0]), 0o600);
+  await claude.prompt();
+  // Git tells times apart by the second.
+  await new Promise((resolve) => setTimeout(resolve, 1_100));
+  Deno.chmodSync(box.at(secrets[1]), 0o600);
+  box.git("status");
+  await claude.opaque(() => {});
+  Deno.chmodSync(box.at(secrets[2]), 0o600);
+  await claude.prompt();
+  await claude.opaque(() => Deno.removeSync(box.at("z"), { recursive: true }));
+  await undo(box, "last");
+  assert.deepEqual(secrets.map((path) => Deno.statSync(box.at(path)).mode & 0o777), [0o600, 0o600, 0o600]);
+}, POSIX);
