@@ -195,6 +195,8 @@ for (const version of OLDER_BIOMES) {
   );
 }
 
+const DENO_FOLDER = Deno.execPath().replace(/[/\\][^/\\]*$/, "");
+
 editCases("deno", {
   "it formats by deno.json": {
     files: { "deno.json": '{ "fmt": { "singleQuote": true } }' },
@@ -228,4 +230,27 @@ editCases("deno", {
     text: "const = ;\n",
     error: /^a\.ts:1:7: syntax [^\n]*\n$/,
   },
-}, { path: "a.ts", folders: [Deno.execPath().replace(/[/\\][^/\\]*$/, "")] });
+}, { path: "a.ts", folders: [DENO_FOLDER] });
+
+test("deno: a lint plugin is used, and never downloaded", async (box) => {
+  let requests = 0;
+  const registry = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, () => {
+    requests++;
+    return new Response("", { status: 404 });
+  });
+  const env = { PATH: `${box.env.PATH}:${DENO_FOLDER}`, JSR_URL: `http://127.0.0.1:${registry.addr.port}/` };
+  const rule = '{ create: (c) => ({ Identifier: (node) => c.report({ node, message: "No names" }) }) }';
+  const plugin = `export default { name: "own", rules: { names: ${rule} } };\n`;
+  const edit = (files, path) => {
+    box.commit({ "deno.json": '{ "lint": { "plugins": ["./plugin.ts"] } }', ...files });
+    return box.hook("format", box.edit(path, "export const a = 1;\n"), { env });
+  };
+  try {
+    assert.match((await edit({ "plugin.ts": plugin }, "a.ts")).stderr, /own\/names No names/);
+    const { context } = await edit({ "plugin.ts": `import "jsr:@made/up@1";\n${plugin}` }, "b.ts");
+    assert.match(context, /could not check b\.ts: A plugin of deno lint is not installed/);
+    assert.deepEqual([requests, box.exists("deno.lock")], [0, false]);
+  } finally {
+    await registry.shutdown();
+  }
+}, POSIX);
