@@ -50,7 +50,6 @@ export async function survey(scope: ToolScope): Promise<Service[]> {
   return await Promise.all([...found.values()].map(async ({ tool, extensions }) => (
     {
       tool,
-
       version: await versionOf(tool),
       extensions: [...extensions].filter(Boolean).sort(),
     }

@@ -1,5 +1,10 @@
 import type { Source } from "./tool.ts";
 
+/** Whether a file lies in a template for cookiecutter or copier, which has tags in its folders' names. */
+export function isInProjectTemplate(path: string): boolean {
+  return /\{\{.+\}\}|\{%.+%\}/.test(path);
+}
+
 /** Whether an HTML, YAML, JSON or TOML file is really a Helm, Jinja, Go or ERB template. */
 export function isTemplate({ path, text }: Source): boolean {
   if (path.endsWith(".html")) return /\{%|<%|\{\{[-#]|\{\{ *(\.|end\b)/.test(text);

@@ -112,6 +112,18 @@ editCases("shfmt", {
 }, { path: "a.sh", folders: [shellFolder()] });
 
 editCases("data files", {
+  "JSON that is emptied is reported": {
+    files: { "a.json": "{}" },
+    path: "a.json",
+    text: "\n",
+    error: /^a\.json:1:1: syntax the file is empty/,
+  },
+  "a YAML alias whose anchor is renamed is reported": {
+    files: { "a.yml": "a: &base { b: 1 }\nc:\n  <<: *base\n" },
+    path: "a.yml",
+    text: "a: &shared { b: 1 }\nc:\n  <<: *base\n",
+    error: /^a\.yml:3:7: syntax no anchor is named base/,
+  },
   "JSON that no longer parses is reported": {
     files: { "package.json": '{"name": "a"}' },
     path: "package.json",

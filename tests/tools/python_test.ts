@@ -6,6 +6,11 @@ const LONG_CALL = `print("${"a".repeat(50)}", "${"b".repeat(50)}")\n`;
 const OPTIONAL = "from typing import Optional\n\nx: Optional[int] = None\n";
 
 editCases("without ruff", {
+  "a file of a project template is no Python yet": {
+    path: "{{cookiecutter.name}}/a.py",
+    text: "import {{ cookiecutter.name }}\n",
+    commit: "",
+  },
   "a comment that silences flake8 stays": {
     files: { ".flake8": "[flake8]\n", "a.py": "x = 1\n" },
     text: "x = 1\nimport helper  # noqa: E402\n\nhelper.go()\n",

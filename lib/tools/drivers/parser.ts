@@ -1,4 +1,5 @@
 // Checks the syntax of JSON, YAML and TOML with the parsers inside Tenter.
+import type { Alias, Document } from "yaml";
 import { attempt, reasonOf, Unavailable } from "../../system/unavailable.ts";
 import { isTemplate } from "../templates.ts";
 import type { Driver, Finding, Position, Source } from "../tool.ts";
@@ -17,9 +18,11 @@ const LENIENT_JSON =
 const PARSERS: Readonly<Record<string, (source: Source) => Promise<ParseFault | undefined>>> = {
   async JSON({ path, text }) {
     if (attempt(() => JSON.parse(text)) !== undefined) return undefined;
+    const isLenient = LENIENT_JSON.test(path);
+    if (text.trim() === "" && !isLenient) return { line: 1, column: 1, message: "the file is empty" };
     const { syntaxProblem } = await import("../../system/json.ts");
     const problem = syntaxProblem(text, { lenient: true }) ??
-      (LENIENT_JSON.test(path) ? undefined : syntaxProblem(withoutComments(text)));
+      (isLenient ? undefined : syntaxProblem(withoutComments(text)));
     const [, line, column, message] = /^line (\d+), column (\d+): (.*)/.exec(problem ?? "") ?? [];
     return message ? { line: Number(line), column: Number(column), message } : undefined;
   },
@@ -34,7 +37,8 @@ const PARSERS: Readonly<Record<string, (source: Source) => Promise<ParseFault | 
     const error = documents.flatMap(({ errors }) => errors).find(({ code }) => code !== "TAG_RESOLVE_FAILED");
     // The parsers of Python and Go do not mind how the inside of brackets is indented.
     const isOnlyIndent = error?.message.includes("sufficiently indented") && hasBalancedBrackets(text);
-    if (!error || isOnlyIndent) return undefined;
+    if (isOnlyIndent) return undefined;
+    if (!error) return await undefinedAlias(documents, text);
     const { line = 1, col: column = 1 } = error.linePos?.[0] ?? {};
     return { line, column, message: reasonOf(error).replace(/ at line \d+, column \d+:?$/, "") };
   },
@@ -70,6 +74,25 @@ export const parser: Driver = {
       }];
     })),
 };
+
+/** The parser objects to an alias without an anchor only when it is asked for the value. */
+async function undefinedAlias(documents: readonly Document[], text: string): Promise<ParseFault | undefined> {
+  const { isAlias, visit } = await import("yaml");
+  const anchors = new Set<string | undefined>();
+  const unknown: Alias[] = [];
+  for (const document of documents) {
+    visit(document, {
+      Node(_, node) {
+        if (!isAlias(node)) anchors.add(node.anchor);
+        else if (!anchors.has(node.source)) unknown.push(node);
+      },
+    });
+  }
+  if (unknown.length === 0) return undefined;
+  const [{ source, range }] = unknown;
+  const lines = text.slice(0, range![0]).split("\n");
+  return { line: lines.length, column: lines.at(-1)!.length + 1, message: `no anchor is named ${source}` };
+}
 
 function hasBalancedBrackets(text: string): boolean {
   return text.split(/[[{]/).length === text.split(/[\]}]/).length;

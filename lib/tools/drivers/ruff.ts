@@ -5,6 +5,7 @@ import { Unavailable } from "../../system/unavailable.ts";
 import { type Files, formattedText, withFiles } from "../mirror.ts";
 import { asNotebook, flatten, isNotebook, markerLines } from "../notebook.ts";
 import { pythonRoot } from "../python_project.ts";
+import { isInProjectTemplate } from "../templates.ts";
 import type { Driver, Finding, Formatted, ResolvedTool, Source } from "../tool.ts";
 import { blocksFor, flagArgs, listIn, programOf, secondsFor } from "./invocation.ts";
 import { isPlainModule, sortsMissingModule } from "./python_imports.ts";
@@ -37,6 +38,7 @@ export const ruff: Driver = {
   async resolve(path, tool) {
     // A project that only lints with ruff still has its line length and its Python version in ruff's config.
     if (tool.configured || (tool.job === "format" && tool.hasConfig)) return tool;
+    if (isInProjectTemplate(path)) return undefined;
     // With no config, ruff takes its working directory for the root of the project's own imports.
     return { ...tool, folder: pythonRoot(path), flags: await unchosenFlags(path, tool.job) };
   },
