@@ -34,11 +34,11 @@ export function plannedEditsOf(patch: string, received: Received): PlannedEdit[]
   });
 }
 
-/** What a patch has done to each file. */
+/** What a patch has done to each file. "Add File" overwrites too, so only the checkpoint knows which files are new. */
 export function finishedEditsOf(patch: string, received: Received): FinishedEdit[] {
   return plannedEditsOf(patch, received).flatMap(({ path, how, movedTo }): FinishedEdit[] => {
     if (!movedTo || movedTo === path) {
-      return [{ path, created: how === "replace", deleted: how === "delete" }];
+      return [{ path, created: false, deleted: how === "delete" }];
     }
     return [{ path, created: false, deleted: true }, { path: movedTo, created: false, movedFrom: path }];
   });

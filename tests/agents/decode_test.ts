@@ -20,7 +20,7 @@ const [CODEX, GEMINI, COPILOT] = [codexAdapter, geminiAdapter, copilotAdapter].m
 const ROOT = realPath("/home/user/project");
 const PATCHED = [
   { path: `${ROOT}/app.py`, created: false, deleted: false },
-  { path: `${ROOT}/new.py`, created: true, deleted: false },
+  { path: `${ROOT}/new.py`, created: false, deleted: false },
   { path: `${ROOT}/old.py`, created: false, deleted: true },
   { path: `${ROOT}/moved.py`, created: false, movedFrom: `${ROOT}/old.py` },
   { path: `${ROOT}/gone.txt`, created: false, deleted: true },
