@@ -2,6 +2,7 @@
 import type { Agent } from "../core/agent.ts";
 import { projectAt } from "../project/project.ts";
 import { textOf } from "../system/files.ts";
+import { which } from "../system/programs.ts";
 import type { SettingsScope } from "./setup.ts";
 
 /** Where an entry is. A "borrowed" one was written for Claude Code. */
@@ -26,9 +27,11 @@ export function standingAside(
       const event = agent.decode(payload, expected);
       if (!event) return undefined;
       const files = filesOf(projectAt(event.projectFolder).root);
-      return stronger.some((scope) => textOf(files[scope])?.includes(agentFlag(agent.name, scope)))
-        ? undefined
-        : event;
+      const doesTheWork = (scope: SettingsScope) =>
+        textOf(files[scope])?.includes(agentFlag(agent.name, scope)) &&
+        // The entries of a team do nothing for someone who has the binary elsewhere.
+        (scope !== "project" || which("tenter"));
+      return stronger.some(doesTheWork) ? undefined : event;
     },
   };
 }

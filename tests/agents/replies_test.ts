@@ -154,3 +154,11 @@ for (const [agent, { fields, files }] of Object.entries(SENDERS)) {
     }
   });
 }
+
+test("Claude Code's entries do not stand aside for a team's that cannot start", async (box) => {
+  await box.tenter(["install", "--agent", "copilot", "--project"]);
+  const answer = () => send(box, ["bash-guard", "--agent=auto"], { ...shell("cat .env"), ...COPILOT });
+  assert.match((await answer()).stdout, /\[secret\.read\]/);
+  box.script(`${box.bin}/tenter`, "exit 0");
+  assertSilent(await answer());
+}, POSIX);
