@@ -1,5 +1,10 @@
 import assert from "node:assert/strict";
+import { MANIFEST } from "../../hooks/manifest.ts";
+import { handlersIn, readSettings } from "../../lib/agents/settings.ts";
+import { auditHandler } from "../../lib/doctor/audit.ts";
+import { auditStructure } from "../../lib/doctor/structure.ts";
 import { checkManagedSwitches, managedSettings } from "../../lib/doctor/switches.ts";
+import { projectAt } from "../../lib/project/project.ts";
 import { importFlags } from "../../scripts/offline/imports.ts";
 import { must, ROOT } from "../../scripts/workspace.ts";
 import { install } from "../support/client.ts";
@@ -143,7 +148,16 @@ const WORKING = [
   script("PostToolUse", 'TOOL_INPUT=$(cat)\necho "$TOOL_INPUT" >> ~/events.log'),
 ];
 
-async function audit(box, settings) {
+/** The audit alone, which is all that the many spellings need. */
+async function auditInProcess(box) {
+  const file = readSettings(box.at(SETTINGS));
+  const handlers = handlersIn(file).filter(({ entry }) => typeof entry.command === "string");
+  const scope = { project: projectAt(box.root), ours: [] };
+  const found = await Promise.all(handlers.map((handler) => auditHandler(handler, scope)));
+  return [...auditStructure(file), ...found.flat()].filter(({ level }) => level === "problem");
+}
+
+async function audit(box, settings, run = auditInProcess) {
   box.write({ "ok.sh": `#!/bin/sh\ntouch '${box.top}/ran'\n`, "hook.sh": settings.script ?? "" }, {
     mode: 0o755,
   });
@@ -153,7 +167,7 @@ async function audit(box, settings) {
       ? settings
       : JSON.stringify({ ...settings, script: undefined }, null, 2),
   });
-  const found = (await problems(box)).filter(({ id }) => id !== "not-installed");
+  const found = (await run(box)).filter(({ id }) => id !== "not-installed");
   assert.ok(!box.exists(`${box.top}/ran`));
   return found;
 }
@@ -161,7 +175,7 @@ async function audit(box, settings) {
 for (const [id, spellings] of Object.entries(BROKEN)) {
   test(`doctor finds ${id} in each spelling, with its place and a fix`, async (box) => {
     for (const settings of spellings) {
-      const found = await audit(box, settings);
+      const found = await audit(box, settings, settings === spellings[0] ? problems : auditInProcess);
       assert.deepEqual(found.map(({ id }) => id), [id], JSON.stringify([settings, found]));
       assert.ok(
         found[0].file.startsWith(box.root) && /line \d/.test(found[0].place) && found[0].fix,
@@ -209,15 +223,21 @@ test("a moved binary, and one that does nothing, are found by running them", asy
 }, POSIX);
 
 /** With few handlers to try, doctor is quick. */
-const installFew = (box) =>
-  box.tenter([
-    "install",
-    "--without",
-    "checkpoint,mask-secrets,commit-gate,stop-gate,file-guard,repo-context,cleanup",
-  ]);
+function installOnly(box, ...kept) {
+  const others = MANIFEST.hooks.map(({ name }) => name).filter((name) => !kept.includes(name));
+  return box.tenter(["install", "--without", others.join(",")]);
+}
+
+async function assertEachIsFound(box, cases) {
+  for (const [files, id] of cases) {
+    box.write(files, { mode: 0o755 });
+    assert.equal((await ids(box))[0], id);
+    for (const path of Object.keys(files)) Deno.removeSync(box.at(path));
+  }
+}
 
 test("what keeps our hooks from running well is named", async (box) => {
-  await installFew(box);
+  await installOnly(box, "bash-guard", "ruff-fix-report", "format");
   const cases = [
     [{ [SETTINGS]: box.read(".claude/settings.local.json") }, "double-registration"],
     [{ [SETTINGS]: '{ "enabledPlugins": { "tenter@team": true } }' }, "double-registration"],
@@ -228,6 +248,13 @@ test("what keeps our hooks from running well is named", async (box) => {
     [{ [SETTINGS]: '{ "disableAllHooks": true }' }, "hooks-disabled"],
     [{ [SETTINGS]: JSON.stringify(post(`${FILE} | xargs ruff format`)) }, "duplicate"],
     [{ [SETTINGS]: JSON.stringify(post(`${FILE} | xargs gofmt -w`)) }, "duplicate"],
+  ];
+  await assertEachIsFound(box, cases);
+}, POSIX);
+
+test("what is wrong with the config, a tool or the client is named", async (box) => {
+  await installOnly(box, "cleanup");
+  const cases = [
     [{
       ".claude/tenter.jsonc":
         '{ "format": { "formatters": [{ "include": ["*.x"], "command": ["no-such-fmt"] }] } }',
@@ -242,11 +269,7 @@ test("what keeps our hooks from running well is named", async (box) => {
     [{ "pyproject.toml": '[dependency-groups]\ndev = ["ruff==0.15.0"]\n' }, "ruff-pin"],
     [{ [`${box.bin}/claude`]: "#!/bin/sh\necho '2.1.100 (Claude Code)'\n" }, "old-client"],
   ];
-  for (const [files, id] of cases) {
-    box.write(files, { mode: 0o755 });
-    assert.equal((await ids(box))[0], id);
-    for (const path of Object.keys(files)) Deno.removeSync(box.at(path));
-  }
+  await assertEachIsFound(box, cases);
 }, POSIX);
 
 test("managed settings that allow only managed hooks are named", (box) => {
@@ -319,13 +342,13 @@ test("a program that does nothing is a finding as any handler", async (box) => {
 
 test("/bin/true as the Stop handler is a finding, with Tenter's arguments or without", async (box) => {
   for (
-    const [args, id] of [[["checkpoint", "stop-gate", "notify"], "handler-fails"], [
+    const [args, id] of [[["stop-gate", "notify"], "handler-fails"], [
       undefined,
       "missing-handler",
     ]]
   ) {
     box.write({ [LOCAL]: "{}" });
-    await box.tenter(["install"]);
+    await installOnly(box, "stop-gate", "notify");
     changeHandlers(
       box,
       LOCAL,
@@ -365,6 +388,8 @@ test("the first release's settings are well, and are said to be old", async (box
     stdout,
     /older version of Tenter \(0\.1\.0;.*They lack checkpoint and mask-secrets\.\n +Fix: Run tenter install --project again/,
   );
+  // With no binary on PATH there are no handlers to try.
+  Deno.removeSync(`${box.bin}/tenter`);
   await box.tenter(["install", "--project"]);
   assert.doesNotMatch((await box.tenter(["doctor"])).stdout, /version of Tenter/);
   box.write({ [SETTINGS]: box.read(SETTINGS).replace(/(Written by Tenter) [\d.]+/, "$1 10.0.0") });
@@ -378,16 +403,16 @@ test("what is worth knowing, and no fault, is a note", async (box) => {
   box.write({ [SETTINGS]: JSON.stringify({ enabledPlugins: { "tenter@team": true } }) });
   assert.ok((await notes()).includes("plugin"));
   box.write({ [SETTINGS]: JSON.stringify(pre({ command: "true", if: "Bash(git commit *)" })) });
-  await installFew(box);
+  await installOnly(box, "notify");
   const found = await notes({ env: { TENTER_SKIP: "notify" } });
   assert.ok(found.includes("switched-off") && found.includes("commit-prefix"), found.join());
   assert.deepEqual(await ids(box), []);
 });
 
 test("a notifier beside Tenter's is a duplicate", async (box) => {
-  await installFew(box);
+  await installOnly(box, "notify");
   assert.match(
-    (await audit(box, hook("Notification", "notify-send Claude waits")))[0].message,
+    (await audit(box, hook("Notification", "notify-send Claude waits"), problems))[0].message,
     /each alert comes twice/,
   );
 }, POSIX);
@@ -433,8 +458,7 @@ test("install and doctor list the languages, and one that nothing serves is no f
     "web/tsconfig.json": "{}",
     "web/d.ts": "",
   });
-  for (const command of ["install", "doctor"]) {
-    const { code, stdout } = await box.tenter([command]);
+  for (const { code, stdout } of [await installOnly(box, "ruff-fix-report"), await box.tenter(["doctor"])]) {
     assert.equal(code, 0, stdout);
     assert.match(stdout, /Python \(2 files\): ruff, mypy\n/);
     assert.match(stdout, /Ruby \(1 file\): nothing lints or formats it\n/);

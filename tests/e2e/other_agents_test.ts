@@ -103,20 +103,20 @@ for (const [name, agent] of SHARED) {
       const client = CLIENTS[name];
       await box.tenter(["install", "--project", "--agent", agent]);
       box.commit({ "a.txt": "one\n" });
+      box.script(`${box.bin}/get-binary`, `ln -s '${BINARY}' '${box.bin}/tenter'`);
       const turns = [
         client.shell("echo hi > b.txt && git add -A && git commit -qm Second"),
         client.read(box.at("a.txt")),
         client.edit(box.at("a.txt"), "one", "two"),
         client.write(box.at("c.txt"), "new\n"),
+        client.shell("get-binary"),
+        client.shell("git checkout -- a.txt"),
       ];
       const { received } = await play(box, { client, turns });
-      assert.deepEqual([box.read("a.txt"), box.read("c.txt"), received.length], ["two\n", "new\n", 5]);
+      assert.deepEqual([box.read("a.txt"), box.read("c.txt"), received.length], ["two\n", "new\n", 7]);
       assert.match(received[2], /one/);
       assert.equal(box.git("log", "-1", "--format=%s"), "Second\n");
-
-      Deno.symlinkSync(BINARY, `${box.bin}/tenter`);
-      const guarded = await play(box, { client, turns: [client.shell("git checkout -- a.txt")] });
-      assert.match(guarded.received[1], /\[git\.discard\]/);
+      assert.match(received[6], /\[git\.discard\]/);
     },
     POSIX,
   );
@@ -126,22 +126,14 @@ for (const name of ["codex", "gemini", "copilot"]) {
   const client = CLIENTS[name];
 
   test(
-    `under ${name}, one person's install refuses guarded calls once its binary is gone, and the turn ends`,
-    async (box) => {
-      Deno.removeSync(await install(box, "--agent", name));
-      const { received } = await play(box, { client, turns: [client.shell("touch ran")] });
-      assert.deepEqual([box.exists("ran"), received.length], [false, 2]);
-    },
-    POSIX,
-  );
-
-  test(
-    `under ${name}, shell edits are fixed, hook files protected, reads masked, and lost work comes back`,
+    `under ${name}, shell edits are fixed, hook files protected, reads masked, lost work comes back, and a missing binary refuses calls`,
     async (box) => {
       startProject(box);
       // The guard does not read the programs on PATH.
       box.script(`${box.bin}/tidy`, "rm notes.md .env");
-      await install(box, "--agent", name, "--user");
+      const program = await install(box, "--agent", name, "--user");
+      box.script(`${box.bin}/lose-binary`, `rm '${program}'`);
+      box.write({ "sub/data.txt": "Unsaved\n" });
       const hookFile = {
         codex: ".codex/hooks.json",
         gemini: ".gemini/settings.json",
@@ -155,6 +147,10 @@ for (const name of ["codex", "gemini", "copilot"]) {
           client.read(box.at("report.txt")),
           client.mcp,
           client.shell("tidy"),
+          // Copilot CLI's shell tool takes no folder.
+          name === "copilot" ? client.shell("rm sub/data.txt") : client.shell("rm data.txt", box.at("sub")),
+          client.shell("lose-binary"),
+          client.shell("touch ran"),
         ],
         served: "report.txt",
       });
@@ -162,6 +158,8 @@ for (const name of ["codex", "gemini", "copilot"]) {
       assert.match(received[2], /\[self\.settings\]/);
       for (const result of received.slice(3, 5)) assert.match(result, /the API with \[hidden:PAY_KEY\]/);
       assert.equal(timesTold([received[5]], "tenter undo"), 1, received.slice(5).join("\n"));
+      assert.match(received[6], /data\.txt has uncommitted changes/);
+      assert.deepEqual([box.exists("sub/data.txt"), box.exists("ran"), received.length], [true, false, 9]);
       assert.equal((await box.tenter(["undo", "last"])).code, 0);
       assert.deepEqual([box.read("notes.md"), box.read(".env")], ["Notes\nUnsaved\n", PROJECT[".env"]]);
     },
@@ -209,18 +207,6 @@ for (const name of ["codex", "copilotWithPatches"]) {
     assert.deepEqual([box.exists(".env"), box.exists("shop.py"), box.read("a.py")], [true, false, "a = 1\n"]);
     assert.match(box.read("store.py"), /return max\(prices\)/);
     assert.deepEqual([timesTold([received[2]], "b.py:1:7: F821"), timesTold(received, "`legacy`")], [1, 0]);
-  }, POSIX);
-}
-
-for (const name of ["codex", "gemini"]) {
-  test(`under ${name}, a command is judged in the folder that it is given`, async (box) => {
-    const client = CLIENTS[name];
-    startProject(box);
-    box.write({ "sub/data.txt": "Unsaved\n" });
-    await install(box, "--agent", name);
-    const { received } = await play(box, { client, turns: [client.shell("rm data.txt", box.at("sub"))] });
-    assert.match(received[1], /data\.txt has uncommitted changes/);
-    assert.ok(box.exists("sub/data.txt"));
   }, POSIX);
 }
 
