@@ -52,7 +52,7 @@ async function check(request: Request): Promise<number> {
   ));
   const { mask } = maskerFor(context);
   const masked = (_: string, value: unknown) => (typeof value === "string" ? mask(value) : value);
-  print(request.has("json") ? JSON.stringify(result, masked, 2) : plain(mask(linesOf(result).join("\n"))));
+  print(request.has("json") ? JSON.stringify(result, masked, 2) : mask(plain(linesOf(result).join("\n"))));
   return EXIT_CODES[result.result];
 }
 

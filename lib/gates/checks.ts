@@ -46,16 +46,21 @@ export interface Report {
 /** Finds what is wrong in the later tree and was not in the earlier one. */
 export async function runChecks(comparison: Comparison, options: CheckOptions): Promise<Report> {
   const { settings, skipsRuns } = options;
-  const { paths, sources, files, problems, gaps } = await checkPortions(comparison, options);
+  const { paths, sources, problems, linting } = await readPortions(comparison, options);
   const touched = [...paths, ...sources.flatMap(({ renamedFrom }) => renamedFrom ?? [])];
 
   const start = Date.now();
-  const runsTypes = paths.length > 0 && settings.types !== false && !problems.some(isFatal);
-  const types = runsTypes ? await checkTypes(comparison, { ...options, paths: touched, sources }) : [];
-  problems.push(...types.flatMap(({ problems }) => problems));
+  const isPointless = linting.then((files) => files.some(({ problems }) => problems.some(isFatal)));
+  const runsTypes = paths.length > 0 && settings.types !== false;
+  const typed = runsTypes
+    ? await checkTypes(comparison, { ...options, paths: touched, sources, isPointless })
+    : [];
+  const secondsSpent = Math.floor((Date.now() - start) / 1000);
+  const files = await linting;
+  const types = await isPointless ? [] : typed;
+  problems.push(...[...files, ...types].flatMap(({ problems }) => problems));
 
   const isCutShort = skipsRuns(problems);
-  const secondsSpent = Math.floor((Date.now() - start) / 1000);
   const seconds = secondsSpent === 0 ? settings.seconds : Math.max(1, settings.seconds - secondsSpent);
   const suites = isCutShort || (paths.length === 0 && !options.sentBack?.length)
     ? []
@@ -66,31 +71,37 @@ export async function runChecks(comparison: Comparison, options: CheckOptions): 
   const unserved = files.filter(({ isChecked }) => !isChecked).map(({ path }) => path)
     .filter((path) => languageOf(path) && settings.selects(path) && !typeChecked.has(path));
   const withheldTools = [...files, ...types].some(({ isWithheld }) => isWithheld);
+  const gaps = gapsIn(files, settings);
   return { paths, sources, problems, gaps, types, suites, unserved, withheldTools, isCutShort };
 }
 
-async function checkPortions(comparison: Comparison, { settings, onPortion }: CheckOptions) {
+/** Reads and lints each portion. It does not wait for the last one's `linting`, so that type checkers can start. */
+async function readPortions(comparison: Comparison, { settings, onPortion }: CheckOptions) {
   const unread = settings.gate === "stop-gate" ? await largeDataIn(comparison, settings) : new Set<string>();
   const paths = [...unread];
   const sources: FileChange[] = [];
-  const files: FileResult[] = [];
+  let linting = Promise.resolve<FileResult[]>([]);
   const problems: Problem[] = [];
   const toRead = comparison.files.filter(({ path }) => !unread.has(path));
   for await (const portion of portionsOf({ ...comparison, files: toRead })) {
+    const linted = await linting;
     paths.push(...[...portion.changes, ...portion.unreadable].map(({ path }) => path));
     sources.push(
       ...portion.changes.filter(({ path, renamedFrom }) => renamedFrom || isSourceOrSettings(path)),
     );
     problems.push(...await onPortion?.(portion) ?? []);
-    files.push(...await checkFiles(portion, { settings, isMerging: comparison.isMerging }));
+    linting = checkFiles(portion, { settings, isMerging: comparison.isMerging })
+      .then((files) => [...linted, ...files]);
   }
-  problems.push(...files.flatMap(({ problems }) => problems));
+  return { paths, sources, problems, linting };
+}
+
+function gapsIn(files: readonly FileResult[], { context }: GateSettings): Gap[] {
   const failed = files.flatMap(({ path, errors }) => errors.map((error) => ({ path, error })));
-  const gaps = [...Map.groupBy(failed, ({ error }) => reasonOf(error)).values()].map((group): Gap => ({
-    subject: listed(group.map(({ path }) => path), settings.context.cwd),
+  return [...Map.groupBy(failed, ({ error }) => reasonOf(error)).values()].map((group) => ({
+    subject: listed(group.map(({ path }) => path), context.cwd),
     error: group[0].error,
   }));
-  return { paths, sources, files, problems, gaps };
 }
 
 /** The large files that no tool serves. Only a commit is worth reading them for, to find secrets and markers. */

@@ -3,7 +3,7 @@
 import { recallPass, rememberPass, type Reuse } from "../suites/reuse.ts";
 import { shown } from "../system/paths.ts";
 import { Unavailable } from "../system/unavailable.ts";
-import { checkersFor, matters, type PackageChecker } from "../tools/checkers/checkers.ts";
+import { checkersFor, matters, type PackageChecker, startsChecker } from "../tools/checkers/checkers.ts";
 import type { FileChange } from "./changes.ts";
 import { type CheckerRun, type QuotedFinding, runChecker } from "./checker_runs.ts";
 import type { Comparison } from "./comparison.ts";
@@ -32,6 +32,8 @@ interface TypeOptions {
   readonly settings: GateSettings;
   readonly paths: readonly string[];
   readonly sources: readonly FileChange[];
+  /** The linters, which run meanwhile, may find that a file does not parse. Nothing more is started then. */
+  readonly isPointless: Promise<boolean>;
   readonly reuse?: Reuse;
   readonly onRun?: (label: string) => void;
 }
@@ -66,6 +68,7 @@ export async function checkTypes(comparison: Comparison, options: TypeOptions): 
     const result = await checkPackage({ ...options, comparison, target, label, deadline });
     const hasRun = !result.gap && !result.isWithheld;
     results.push({ label, paths: hasRun ? target.paths : [], problems: [], ...result });
+    if (await options.isPointless) break;
   }
   return results;
 }
@@ -75,6 +78,8 @@ async function checkPackage(check: TypeCheck): Promise<Partial<TypeResult>> {
   const hadMostOfBudget = (deadline - Date.now()) / 1000 > settings.seconds / 2;
   const subject = { root: settings.root, label };
   if (!settings.trusted) return { isWithheld: true };
+  // It runs once, as config spells it out.
+  if (settings.checks?.some((argv) => startsChecker(argv, { target, folder: settings.root }))) return {};
   if (!target.program) {
     const error = new Unavailable(`${target.checker.name} was not found in the project or on PATH`, "setup");
     return { gap: { subject: `with ${label}`, error, once: true } };
@@ -113,7 +118,7 @@ async function findNewErrors(
   const { run, sawOtherCode } = await checkLaterTree(check, { differs });
   const secondsTaken = (Date.now() - start) / 1000;
   if (secondsTaken < budgetOf("stop-gate", settings.context) / 2) forgetOverruns({ root, label });
-  if (run.isEmpty) return { paths: [] };
+  if (run.isEmpty || await check.isPointless) return { paths: [] };
   const errors = errorsOf(run);
   const result = errors.length > 0 ? await compareWithEarlier(errors, check) : { summary: NO_ERRORS };
   return { ...result, sawOtherCode };

@@ -249,3 +249,21 @@ test("a large data file that was reordered costs no finding, and its lines are c
   assert.deepEqual(findings(await stop(box)), ["a.py:1:5: F821 Undefined name `totl`"]);
   assert.match((await stop(box)).notice, /^Tenter: 2 files changed, \+2 -0\.\n/);
 });
+
+test("the gate's own message, which an agent hands back as a prompt, starts no new turn", async (box) => {
+  const gemini = async (hook_event_name, fields) => {
+    const input = box.event({ hook_event_name, timestamp: "2027-01-02T10:00:00Z", ...fields });
+    return JSON.parse((await box.tenter(["--agent=gemini", "stop-gate"], { input })).stdout || "{}");
+  };
+  box.commit({ ...RUFF, "a.py": "x = 1\n" });
+  await gemini("BeforeAgent", { prompt: "Go on" });
+  box.write({ "a.py": "x = typo\n" });
+  const { reason } = await gemini("AfterAgent");
+  assert.match(reason, /F821/);
+
+  await gemini("BeforeAgent", { prompt: reason });
+  box.write({ "a.py": "x = typo\ny = 2\n" });
+  const last = await gemini("AfterAgent", { stop_hook_active: true });
+  assert.equal(last.reason, undefined);
+  assert.match(last.systemMessage, /1 file changed, \+2 -1\.\nStill failing:\na\.py:1:5: F821/);
+});

@@ -452,3 +452,31 @@ test("an upgrade voids the baseline of its own package only", async (box) => {
   box.write({ "package.json": manifest("2.0.0") });
   assert.match((await commit(box)).reason, /no baseline for tsc[^]*legacy\.ts:2/);
 }, POSIX);
+
+test("a checker that config's checks start already runs once", async (box) => {
+  box.commit({ "mypy.ini": "[mypy]\n", Makefile: "types:\n\tmypy .\ndocs:\n\ttrue\n" });
+  const starts = provide(box, "mypy", "true");
+  box.script(`${box.bin}/uv`, 'shift; exec "$@"');
+  box.script(`${box.bin}/make`, '[ "$1" = docs ] || exec mypy .');
+  box.write({ "a.py": "x = 1\n" });
+  const startsWith = [
+    [["mypy"], 1],
+    [["uv", "run", "mypy", "src"], 1],
+    [["make", "types"], 1],
+    [["make", "docs"], 1],
+    [["mypy", "--version"], 2],
+  ];
+  for (const [check, expected] of startsWith) {
+    box.config({ "commit-gate": { checks: [check], timeoutSeconds: 600 } });
+    const before = starts();
+    assertSilent(await commit(box));
+    assert.equal(starts() - before, expected, check.join(" "));
+  }
+}, POSIX);
+
+test("a syntax error is told once, and pays for no baseline", async (box) => {
+  const starts = mypyProject(box, { "ruff.toml": "" });
+  box.write({ "lib.py": "x = 1 1\n" });
+  const { decision, reason } = await commit(box);
+  assert.deepEqual([decision, reason.includes("(mypy)"), starts()], ["deny", false, 1]);
+}, POSIX);

@@ -1,5 +1,6 @@
 // The table of type checkers, and which of them a project uses for a file.
 import { basename } from "@std/path/posix";
+import { programName } from "../../shell/scope.ts";
 import { memoized } from "../../system/memoized.ts";
 import { ancestry, contains, parentOf } from "../../system/paths.ts";
 import { projectProgram } from "../locate.ts";
@@ -57,6 +58,27 @@ export async function checkersFor(paths: readonly string[], root: string): Promi
     }
   }
   return [...found.values()].filter(({ paths }) => paths.length > 0);
+}
+
+/** The programs that start a project's commands by their names. */
+const STARTED_BY: Partial<Record<ProjectCommand["source"], RegExp>> = {
+  script: /^(npm|pnpm|yarn|bun|deno)$/,
+  recipe: /^(make|just)$/,
+};
+
+/** Whether a command that runs in `folder` starts a package's checker: itself, or through a script or a target. */
+export function startsChecker(
+  argv: readonly string[],
+  { target, folder }: { target: PackageChecker; folder: string },
+): boolean {
+  const { checker, commands } = target;
+  if (target.folder !== folder) return false;
+  const at = argv.findIndex((word) => programName(word) === checker.program);
+  if (at >= 0) return checker.isCheck?.(argv.slice(at + 1)) ?? true;
+  const words = argv.slice(1).filter((word) => !/^(run|task|-s|--silent)$/.test(word));
+  return commands.some(({ source, name }) =>
+    STARTED_BY[source]?.test(programName(argv[0])) && words.length === 1 && words[0] === name
+  );
 }
 
 const commandsIn = memoized((checker: Checker) =>
