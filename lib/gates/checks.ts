@@ -93,7 +93,7 @@ async function readPortions(comparison: Comparison, { settings, onPortion }: Che
     linting = checkFiles(portion, { settings, isMerging: comparison.isMerging })
       .then((files) => [...linted, ...files]);
   }
-  return { paths, sources, problems, linting };
+  return { paths: [...new Set([...paths, ...comparison.otherChanges])], sources, problems, linting };
 }
 
 function gapsIn(files: readonly FileResult[], { context }: GateSettings): Gap[] {

@@ -68,9 +68,8 @@ export async function committedFiles({ effects }: Commit, root: string): Promise
       const others = adds ? ["-o", ...effect.ignoredToo ? [] : ["--exclude-standard"]] : [];
       for (const path of await listed("-m", "-d", ...others)) {
         if (reverted.some((covers) => covers(path)) && await isTracked(root, path)) continue;
-        for (const file of onDisk(path)) {
-          files.set(path, removed.some((gone) => contains(gone, path)) ? { path, deleted: true } : file);
-        }
+        const isRemoved = removed.some((gone) => contains(gone, path));
+        files.set(path, isRemoved ? { path, deleted: true } : onDisk(path));
       }
     } else if (effect.kind === "unstage" && effect.drop) {
       for (const path of await listed("--cached")) files.set(path, { path, deleted: true });

@@ -35,6 +35,8 @@ export interface Comparison {
   /** The working tree. */
   readonly root: string;
   readonly files: readonly ChangedFile[];
+  /** The paths that differ in something other than text: links, submodules, and whether a file can be run. */
+  readonly otherChanges: readonly string[];
   /** A merge or the like is under way, so conflict markers are not examples. */
   readonly isMerging: boolean;
   /** The paths at which the working tree differs from the later tree. Tests cannot see that tree then. */
@@ -46,4 +48,9 @@ export interface Comparison {
   /** The later tree, for a checker that cannot run in the working tree. */
   readonly laterTree: EarlierTree;
   readonly workingTree: ComparedTree;
+}
+
+/** Whether a file with these permission bits can be run. Git keeps no other part of them. */
+export function isExecutable(mode: number): boolean {
+  return (mode & 0o100) !== 0;
 }

@@ -6,8 +6,21 @@ import { lstat } from "../system/files.ts";
 import { mapLimited } from "../system/parallel.ts";
 import { absolute, below } from "../system/paths.ts";
 
-import type { ChangedFile, Comparison, FileContents, GateContext } from "./comparison.ts";
-import { blobsIn, contentsOf, filtersOf, sizesOf, type StoredFile } from "./stored_files.ts";
+import {
+  type ChangedFile,
+  type Comparison,
+  type FileContents,
+  type GateContext,
+  isExecutable,
+} from "./comparison.ts";
+import {
+  contentsOf,
+  entriesIn,
+  filtersOf,
+  sizesOf,
+  type StoredFile,
+  type TreeEntry,
+} from "./stored_files.ts";
 import { treeOfCommit, treeOnDisk, treeWithChanges } from "./trees.ts";
 
 const ENCRYPTING_FILTER = /crypt|sops|secret|vault|\bage\b/i;
@@ -18,6 +31,8 @@ export interface Candidate {
   readonly deleted?: boolean;
   /** The object that holds its content; without one, the disk does. */
   readonly blob?: string;
+  /** It is a link or a submodule. */
+  readonly hasNoText?: boolean;
 }
 
 /** The files that are staged, or in conflict. */
@@ -26,15 +41,24 @@ export function stagedFiles({ entries }: Status, root: string): Candidate[] {
     const path = absolute(root, relative);
     if (kind === "unmerged") return [{ path, deleted: !lstat(path) }];
     if (staged === "D") return [{ path, deleted: true }];
+    if (staged === ".") return [];
+    if (!blob) return [{ path, hasNoText: true }];
     // Where the disk agrees with the index, it has the content as people see it, whatever git makes of it.
-    return staged !== "." && blob ? [{ path, blob: unstaged === "." ? undefined : blob }] : [];
+    return [{ path, blob: unstaged === "." ? undefined : blob }];
   });
 }
 
-/** A file as it is on disk; none for a link or a folder. */
-export function onDisk(path: string): Candidate[] {
+/** A path as it is on disk. */
+export function onDisk(path: string): Candidate {
   const info = lstat(path);
-  return !info || info.isFile ? [{ path, deleted: !info }] : [];
+  return { path, deleted: !info, hasNoText: info !== undefined && !info.isFile };
+}
+
+function differsBesidesText({ path, deleted, hasNoText }: Candidate, earlier?: TreeEntry): boolean {
+  if (hasNoText) return true;
+  if (!earlier) return false;
+  if (!earlier.blob) return true;
+  return !deleted && earlier.isExecutable !== isExecutable(lstat(path)?.mode ?? 0);
 }
 
 /** Compares `commits` with HEAD, or with nothing before the first commit, as `candidates` change it. */
@@ -51,7 +75,7 @@ export async function compareWithCommits(
   const paths = candidates.map(({ path }) => below(root, path)!);
   const [filters, ...trees] = paths.length === 0 ? [new Map<string, string>()] : await Promise.all([
     filtersOf(paths, root),
-    ...commits.map((commit) => blobsIn(commit, { root, paths })),
+    ...commits.map((commit) => entriesIn(commit, { root, paths })),
   ]);
   const versions = new Map(candidates.map(({ path, blob }, index) => {
     const stored = (blob: string): StoredFile => ({
@@ -59,13 +83,15 @@ export async function compareWithCommits(
       blob,
       filter: filters.get(paths[index]),
     });
-    const befores = [...new Set(trees.flatMap((tree) => tree.get(paths[index]) ?? []))].map(stored);
+    const befores = [...new Set(trees.flatMap((tree) => tree.get(paths[index])?.blob ?? []))].map(stored);
     return [path, { befores, after: blob ? [stored(blob)] : [] }];
   }));
   const storedOf = (path: string) => [...versions.get(path)!.befores, ...versions.get(path)!.after];
   const sizes = await sizesOf(candidates.flatMap(({ path }) => storedOf(path)).map(({ blob }) => blob), root);
 
-  const files = candidates.map(({ path, blob, deleted = false }): ChangedFile => ({
+  const files = candidates.filter(({ hasNoText }) => !hasNoText).map((
+    { path, blob, deleted = false },
+  ): ChangedFile => ({
     path,
     deleted,
     added: versions.get(path)!.befores.length === 0,
@@ -100,6 +126,8 @@ export async function compareWithCommits(
   return {
     root,
     files,
+    otherChanges: candidates.filter((file, index) => differsBesidesText(file, trees[0]?.get(paths[index])))
+      .map(({ path }) => path),
     read,
     isMerging: operationOf(repository) !== undefined || entries.some(({ kind }) => kind === "unmerged"),
     leftOut: [...new Set(dirty)].filter((path) => !asOnDisk.has(path)),

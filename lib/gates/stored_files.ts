@@ -18,18 +18,25 @@ export interface StoredFile {
   readonly filter?: string;
 }
 
-/** The blobs of those of some paths that are regular files in a commit. */
-export async function blobsIn(
+/** What a commit has at one path. */
+export interface TreeEntry {
+  /** Undefined for a link or a submodule. */
+  readonly blob?: string;
+  readonly isExecutable: boolean;
+}
+
+/** What a commit has at some paths. */
+export async function entriesIn(
   commit: string,
   { root, paths }: { root: string; paths: readonly string[] },
-): Promise<Map<string, string>> {
+): Promise<Map<string, TreeEntry>> {
   const named = paths.length <= MAX_NAMED_PATHS ? paths : [];
   const { stdout } = await git(root, ["--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", ...named]);
-  const entries = stdout.split("\0").flatMap((record) => {
-    const [, blob, path] = /^100\d+ blob (\w+)\t(.*)$/s.exec(record) ?? [];
-    return blob ? [[path, blob] as const] : [];
-  });
-  return new Map(entries);
+  const entries = new Map<string, TreeEntry>();
+  for (const [, mode, id, path] of stdout.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)) {
+    entries.set(path, { blob: mode.startsWith("100") ? id : undefined, isExecutable: mode === "100755" });
+  }
+  return entries;
 }
 
 /** The sizes of blobs, without reading them. One that a partial clone lacks has none. */

@@ -5,18 +5,24 @@ import { bytesOf } from "../checkpoints/version.ts";
 import { operationOf, repositoryOf } from "../git/repository.ts";
 import { below } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
-import type { ChangedFile, Comparison, FileContents, GateContext } from "./comparison.ts";
+import {
+  type ChangedFile,
+  type Comparison,
+  type FileContents,
+  type GateContext,
+  isExecutable,
+} from "./comparison.ts";
 import { ignoredAmong } from "./stored_files.ts";
 import { treeOfSnapshot, treeOnDisk } from "./trees.ts";
 
-/** The turn's changes to one working tree. Links, and what git ignores, are left out. */
+/** The turn's changes to one working tree. What git ignores is left out. */
 export async function compareTurn(tree: UncheckedTree, context: GateContext): Promise<Comparison> {
   const { root, isRepository, earlier } = tree;
-  const regular = tree.files.filter(({ path, after, befores }) =>
-    (after ?? befores[0]).type === "file" && !`/${below(root, path)}`.includes("/.git/")
-  );
-  const ignored = await ignoredAmong(isRepository ? regular.map(({ path }) => path) : [], root);
-  const byPath = new Map(regular.filter(({ path }) => !ignored.has(path)).map((file) => [file.path, file]));
+  const own = tree.files.filter(({ path }) => !`/${below(root, path)}`.includes("/.git/"));
+  const ignored = await ignoredAmong(isRepository ? own.map(({ path }) => path) : [], root);
+  const changed = own.filter(({ path }) => !ignored.has(path));
+  const regular = changed.filter(({ after, befores }) => (after ?? befores[0]).type === "file");
+  const byPath = new Map(regular.map((file) => [file.path, file]));
 
   async function read(wanted: readonly ChangedFile[]): Promise<FileContents[]> {
     const files = wanted.map(({ path }) => byPath.get(path)!);
@@ -45,6 +51,7 @@ export async function compareTurn(tree: UncheckedTree, context: GateContext): Pr
       deleted: after === null,
       size: Math.max(after?.size ?? 0, ...befores.map(({ size }) => size)),
     })).sort((a, b) => (a.path < b.path ? -1 : 1)),
+    otherChanges: changed.filter(differsBesidesText).map(({ path }) => path),
     isMerging: isRepository && operationOf(repositoryOf(root)!) !== undefined,
     leftOut: [],
     read,
@@ -52,4 +59,10 @@ export async function compareTurn(tree: UncheckedTree, context: GateContext): Pr
     laterTree: workingTree,
     workingTree,
   };
+}
+
+function differsBesidesText({ befores, after }: UncheckedTree["files"][number]): boolean {
+  const before = befores.at(-1);
+  if (before?.type === "link" || after?.type === "link") return true;
+  return Boolean(before && after && isExecutable(before.mode) !== isExecutable(after.mode));
 }

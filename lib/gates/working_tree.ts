@@ -3,7 +3,7 @@ import { answerOf, commitOf, git, readStatus } from "../git/git.ts";
 import { incomingOf, type Repository } from "../git/repository.ts";
 import { absolute } from "../system/paths.ts";
 import type { Comparison, GateContext } from "./comparison.ts";
-import { type Candidate, compareWithCommits, onDisk, stagedFiles } from "./git_comparison.ts";
+import { compareWithCommits, onDisk, stagedFiles } from "./git_comparison.ts";
 
 interface Choice {
   readonly context: GateContext;
@@ -32,9 +32,10 @@ export async function compareWorkingTree(
     : undefined;
   const paths = [
     ...committed?.stdout.split("\0").filter(Boolean) ?? [],
-    ...status.entries.map(({ path }) => path),
+    // A clone inside the working tree is no part of it.
+    ...status.entries.map(({ path }) => path).filter((path) => !path.endsWith("/")),
   ];
-  const candidates: Candidate[] = [...new Set(paths)].flatMap((path) => onDisk(absolute(root, path)));
+  const candidates = [...new Set(paths)].map((path) => onDisk(absolute(root, path)));
   return await compareWithCommits(candidates, options);
 }
 

@@ -253,7 +253,7 @@ test("a large data file that was reordered costs no finding, and its lines are c
 test("the gate's own message, which an agent hands back as a prompt, starts no new turn", async (box) => {
   const gemini = async (hook_event_name, fields) => {
     const input = box.event({ hook_event_name, timestamp: "2027-01-02T10:00:00Z", ...fields });
-    return JSON.parse((await box.tenter(["--agent=gemini", "stop-gate"], { input })).stdout || "{}");
+    return JSON.parse((await box.tenter(["stop-gate", "--agent=gemini"], { input })).stdout || "{}");
   };
   box.commit({ ...RUFF, "a.py": "x = 1\n" });
   await gemini("BeforeAgent", { prompt: "Go on" });
