@@ -1,9 +1,11 @@
 // Runs one type checker on one package: in the working tree, or in a copy of another tree.
-import { basename } from "@std/path/posix";
 import { isIgnored } from "../git/git.ts";
 import { projectFiles } from "../project/files.ts";
 import { digest } from "../store/state.ts";
-import { copyOf, type EarlierTree, type TreeCopy } from "../suites/copy/copy.ts";
+import { copyOf, type EarlierTree } from "../suites/copy/copy.ts";
+import { JAVASCRIPT } from "../suites/languages/javascript.ts";
+import { PYTHON } from "../suites/languages/python.ts";
+import type { Language } from "../suites/suite.ts";
 import { entriesOf, stat, textOf } from "../system/files.ts";
 import { stateFolder } from "../system/folders.ts";
 import { memoized } from "../system/memoized.ts";
@@ -16,7 +18,8 @@ import { projectProgram } from "../tools/locate.ts";
 
 const CACHE_DAYS = 7;
 
-const INSTALLED_FROM = /\/(package\.json|pyproject\.toml|[^/]*[.-]lock(\.json|\.yaml)?)$/;
+/** The checkers' languages whose installed packages a copy shares with the project. */
+const SHARES_PACKAGES: Readonly<Record<string, Language>> = { Python: PYTHON, TypeScript: JAVASCRIPT };
 
 /** A finding with the text of its line, by which it is known again in another tree. Its path is the project's. */
 export interface QuotedFinding extends TypeFinding {
@@ -27,6 +30,8 @@ export interface CheckerRun {
   readonly findings: readonly QuotedFinding[];
   /** Why the copy may have led to the project's current code. */
   readonly doubt?: string;
+  /** Why the copy may have been checked against newer packages than its tree had. */
+  readonly upgrade?: string;
   /** The copy lacks build output that the code may import. */
   readonly lacksOutput?: boolean;
   /** The package had no file for it to check. */
@@ -78,18 +83,15 @@ export async function runChecker(
     message: inProject(finding.message),
     source: linesIn(finding.path)[finding.line - 1]?.trim().slice(0, 500) ?? "",
   }));
+  const doubts = (copy?.doubtsIn(folder) ?? []).filter(({ language }) =>
+    language === SHARES_PACKAGES[checker.language]
+  );
   return {
     findings,
-    doubt: copy && doubtAbout(folder, copy),
+    doubt: doubts.find(({ isUpgrade }) => !isUpgrade)?.reason,
+    upgrade: doubts.find(({ isUpgrade }) => isUpgrade)?.reason,
     lacksOutput: Boolean(copy?.outputLeftOut.length),
   };
-}
-
-/** An upgrade in another folder, such as a documentation site's, changes nothing that a package is checked against. */
-function doubtAbout(folder: string, { doubt, differing }: TreeCopy): string | undefined {
-  const isUpgrade = differing.some((path) => INSTALLED_FROM.test(path) && doubt?.endsWith(basename(path)));
-  const isOwn = differing.some((path) => INSTALLED_FROM.test(path) && contains(parentOf(path), folder));
-  return isUpgrade && !isOwn ? undefined : doubt;
 }
 
 /** Changes when packages are installed or removed, which changes what a checker finds in the same files. */

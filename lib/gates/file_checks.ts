@@ -5,11 +5,12 @@ import { driftLine, findingLine } from "../edits/report.ts";
 import { review } from "../edits/review.ts";
 import { below, shown } from "../system/paths.ts";
 import { Unavailable } from "../system/unavailable.ts";
+import { without } from "../system/without.ts";
 import type { Finding } from "../tools/tool.ts";
 import { isEmpty, only, type Toolset, toolsetOf, toolsIn } from "../tools/toolset.ts";
 import type { FileChange, Portion } from "./changes.ts";
 import { conflictLine } from "./conflicts.ts";
-import { type Problem, without } from "./problem.ts";
+import type { Problem } from "./problem.ts";
 import type { GateSettings } from "./settings.ts";
 
 /** Where tests keep files that are meant not to parse. */

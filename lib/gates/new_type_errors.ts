@@ -1,10 +1,10 @@
 // Which of a checker's findings an earlier tree did not have. Each old finding excuses one new one at most.
 import { changedLines, essenceOf } from "../edits/diff.ts";
 import { identityOf, introduced } from "../edits/introduced.ts";
+import { without } from "../system/without.ts";
 import type { Finding } from "../tools/tool.ts";
 import type { FileChange } from "./changes.ts";
 import type { QuotedFinding } from "./checker_runs.ts";
-import { without } from "./problem.ts";
 
 /** Ways in which two findings are the same, from the surest to the loosest. */
 const SAME: readonly ((finding: QuotedFinding) => string)[] = [
@@ -71,9 +71,7 @@ export function withoutPersons(
 ): QuotedFinding[] {
   const written = new Set(
     changes.flatMap(({ personsEdits }) => personsEdits).flatMap(({ path, befores, after }) =>
-      without(after.split("\n"), befores[0].split("\n"), (line) => line).map((line) =>
-        `${path} ${line.trim()}`
-      )
+      without(after.split("\n"), befores[0].split("\n")).map((line) => `${path} ${line.trim()}`)
     ),
   );
   return findings.filter(({ path, source }) => !written.has(`${path} ${source}`));

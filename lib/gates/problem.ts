@@ -34,9 +34,3 @@ export function rulesOf(problems: readonly Problem[]): string {
 export function isFatal({ rule }: Problem): boolean {
   return rule === "syntax" || rule === "conflict";
 }
-
-/** `items` without one match for each of `excuses`. */
-export function without<T>(items: readonly T[], excuses: readonly T[], keyOf: (item: T) => string): T[] {
-  const unused = Map.groupBy(excuses, keyOf);
-  return items.filter((item) => unused.get(keyOf(item))?.pop() === undefined);
-}

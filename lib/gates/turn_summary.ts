@@ -4,10 +4,10 @@ import { weakenedTests } from "../suites/weakened.ts";
 import { resultLine } from "../suites/words.ts";
 import { listed, shown } from "../system/paths.ts";
 import { capped, counted, oneLine } from "../system/text.ts";
+import { without } from "../system/without.ts";
 import type { Report } from "./checks.ts";
 import { anySuppressionIn, changesLintSettings } from "./file_kinds.ts";
 import type { LineCounts } from "./line_counts.ts";
-import { without } from "./problem.ts";
 
 /** How much changed, what ran, what did not, and whatever could silence a check. `lines` covers the files that were read. */
 export async function turnSummary(

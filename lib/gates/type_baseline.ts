@@ -3,10 +3,11 @@ import { stateKey } from "../store/state.ts";
 import { shown } from "../system/paths.ts";
 import { oneLine } from "../system/text.ts";
 import { reasonOf, Unavailable } from "../system/unavailable.ts";
+import { without } from "../system/without.ts";
 import { type CheckerRun, environmentStamp, type QuotedFinding, runChecker } from "./checker_runs.ts";
 import type { ComparedTree } from "./comparison.ts";
 import { onChangedLines, sayingOf, unexcused, withoutPersons } from "./new_type_errors.ts";
-import { type Problem, without } from "./problem.ts";
+import type { Problem } from "./problem.ts";
 import { ignoredAmong } from "./stored_files.ts";
 import type { TypeCheck, TypeResult } from "./type_checks.ts";
 
@@ -60,19 +61,23 @@ export async function compareWithEarlier(
   });
   // Stale build output has errors that no commit can mend, and the earlier tree's copy may lack it.
   const ignored = await ignoredAmong(errors.map(({ path }) => path), comparison.root);
-  let fresh = withoutPersons(
+  const relevant = withoutPersons(
     errors.filter(({ path }) => settings.selects(path) && !ignored.has(path)),
     changes,
   );
+  let fresh = relevant;
   let noBaseline: string | undefined;
   /** Why the earlier tree may have had errors that it did not show. */
   let blindSpot: string | undefined;
+  /** Why errors that the earlier tree shows too may be the change's doing all the same. */
+  let upgrade: string | undefined;
   for (const tree of settings.baseline === false ? [] : comparison.earlierTrees) {
     if (fresh.length === 0) break;
     try {
       const earlier = await checkEarlierTree(tree, check);
       noBaseline ??= earlier.doubt;
       if (earlier.doubt) continue;
+      upgrade ??= earlier.upgrade;
       fresh = unexcused(fresh, { earlier: earlier.findings, changes });
       const gone = without(earlier.findings.filter(({ tolerated }) => !tolerated), errors, sayingOf);
       const repaired = gone.find(({ halts }) => halts);
@@ -94,9 +99,11 @@ export async function compareWithEarlier(
     return couldNotCheck(`${lineOf(fresh[0], check)} may be new or old, since ${blindSpot}`);
   }
   const halt = errors.find(({ halts }) => halts);
-  return halt
-    ? couldNotCheck(`An older error stops it: ${lineOf(halt, check)}`)
-    : { summary: "no new errors" };
+  if (halt) return couldNotCheck(`An older error stops it: ${lineOf(halt, check)}`);
+  if (upgrade) {
+    return couldNotCheck(`${lineOf(relevant[0], check)} is old, unless an upgrade caused it: ${upgrade}`);
+  }
+  return { summary: "no new errors" };
 }
 
 function lineOf({ path, line, column, code, message }: QuotedFinding, { settings }: TypeCheck): string {

@@ -3,11 +3,11 @@ import { type State, stateKey } from "../store/state.ts";
 import { stat } from "../system/files.ts";
 import { listed, shown } from "../system/paths.ts";
 import { reasonOf, Unavailable } from "../system/unavailable.ts";
+import { without } from "../system/without.ts";
 import { identityOfSuite } from "./consent.ts";
 import { copyOf, type EarlierTree, type TreeCopy } from "./copy/copy.ts";
 import { codeLoadedFrom, installedCopiesOf } from "./leaks.ts";
 import { failedIn, type JudgedCase, Overrun, runSuite, type SuiteRun } from "./run.ts";
-import { without } from "./sameness.ts";
 import { inProject, type Suite, type TestSelection, type Workplace } from "./suite.ts";
 
 /** Starting a runner takes a while, so a run that was quicker than this is simply repeated. */
@@ -27,14 +27,14 @@ export interface BaselineSettings {
   readonly onRun?: () => void;
 }
 
-export interface Comparison {
+export interface BaselineResult {
   readonly old: readonly JudgedCase[];
   /** Why some failures could not be tried on the earlier tree. */
   readonly noBaseline?: string;
 }
 
 /** The failures of `run` that the earlier tree has too. Whatever cannot be shown to be old is not. */
-export async function compareWithEarlier(run: SuiteRun, settings: BaselineSettings): Promise<Comparison> {
+export async function compareWithEarlier(run: SuiteRun, settings: BaselineSettings): Promise<BaselineResult> {
   const { suite, earlier, state } = settings;
   const key = EARLIER_FAILURES(earlier.id, identityOfSuite(suite));
   const known = state?.get(key) ?? [];
@@ -62,8 +62,9 @@ async function findOldFailures(
   onRun?.();
   const copy = await copyOf(suite.root, earlier);
   // Nothing says which language a command from config runs, unless it is a known runner.
-  const doubt = suite.runner.observe ? copy.doubtAbout(suite.runner.language, suite.folder) : copy.doubt;
-  if (doubt) return doubt;
+  const doubt = copy.doubtsIn(suite.folder)
+    .find(({ language }) => !suite.runner.observe || language === suite.runner.language);
+  if (doubt) return doubt.reason;
   const existed = (path: string) => stat(copy.pathIn(path)) !== undefined;
   const open = () =>
     failedIn(run).filter((failure) => !old.has(failure) && existed(failure.file ?? suite.folder));

@@ -119,7 +119,7 @@ async function runAndJudge(
   const ranToItsEnd = !selection && !failedIn(run).some(({ inSetUp }) => inSetUp);
   if (ranToItsEnd) rememberFinish(suite, { seconds: run.seconds, total: counts?.total });
 
-  const comparison = earlier && failedIn(run).length > 0
+  const baseline = earlier && failedIn(run).length > 0
     ? await compareWithEarlier(run, {
       suite,
       earlier,
@@ -129,7 +129,7 @@ async function runAndJudge(
       onRun: () => onRun?.(`${labelOf(suite)} on the earlier tree`),
     })
     : { old: [] };
-  const verdict = verdictOf(run, { suite, comparison, changed: paths, sentBack });
+  const verdict = verdictOf(run, { suite, baseline, changed: paths, sentBack });
   if (verdict.kind === "passed") await rememberPass(reuse, nameOfPass(suite, selection), { counts });
   return { ...verdict, counts };
 }

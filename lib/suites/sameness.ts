@@ -33,9 +33,3 @@ export function steadyLines(output: string): string[] {
     )
     .filter(Boolean).sort();
 }
-
-/** `items` less one copy for each of `others`. */
-export function without(items: readonly string[], others: readonly string[]): string[] {
-  const copies = Map.groupBy(others, (item) => item);
-  return items.filter((item) => copies.get(item)?.pop() === undefined);
-}

@@ -11,7 +11,12 @@ export interface Language {
   /** Names of files that concern every suite below their folder, such as a workspace's lock file. */
   readonly sharedFiles: RegExp;
   /** Where installed packages are shared with a copy: the files, and the lines in them, that decide what they hold. */
-  readonly installedFrom?: readonly { readonly files: RegExp; readonly lines: RegExp }[];
+  readonly installedFrom?: readonly {
+    readonly files: RegExp;
+    readonly lines: RegExp;
+    /** What is installed from them is the project's own code, and no version of someone else's. */
+    readonly isOwnCode?: true;
+  }[];
   /** The folders that may hold a suite, given all of a working tree's files. */
   suiteFolders(files: readonly string[], root: string): Promise<string[]>;
   /** What a package's manifest says. */

@@ -4,7 +4,7 @@ import { shown } from "../system/paths.ts";
 import { counted, oneLine } from "../system/text.ts";
 import { Unavailable } from "../system/unavailable.ts";
 import { packageJson } from "../tools/locate.ts";
-import type { Comparison } from "./baseline.ts";
+import type { BaselineResult } from "./baseline.ts";
 import { codeLoadedFrom, staleInstallOf } from "./leaks.ts";
 import type { SuiteVerdict, TestCounts, TestFailure } from "./result.ts";
 import { failedIn, type JudgedCase, type SuiteRun } from "./run.ts";
@@ -15,15 +15,15 @@ import { alreadyFailing, labelOf } from "./words.ts";
 
 interface Evidence {
   readonly suite: Suite;
-  readonly comparison: Comparison;
+  readonly baseline: BaselineResult;
   readonly changed: readonly string[];
   /** This suite's failures that Claude has been told of. */
   readonly sentBack: readonly TestFailure[];
 }
 
 /** What a run means for the change. */
-export function verdictOf(run: SuiteRun, { suite, comparison, changed, sentBack }: Evidence): SuiteVerdict {
-  const { old, noBaseline } = comparison;
+export function verdictOf(run: SuiteRun, { suite, baseline, changed, sentBack }: Evidence): SuiteVerdict {
+  const { old, noBaseline } = baseline;
   const oldFailures = old.map((one) => failureOf(one, suite));
   const failures = [
     ...failedIn(run).filter((one) => !old.includes(one)).map((one) => failureOf(one, suite)),

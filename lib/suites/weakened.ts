@@ -3,7 +3,7 @@ import { textOf } from "../system/files.ts";
 import { shown } from "../system/paths.ts";
 import { capped } from "../system/text.ts";
 import { attempt } from "../system/unavailable.ts";
-import { without } from "./sameness.ts";
+import { without } from "../system/without.ts";
 
 /** A file before and after. A new file has no text before, and a deleted one is empty after. */
 interface ChangedText {

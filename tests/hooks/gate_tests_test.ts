@@ -225,3 +225,35 @@ test("with a baseline, breaking again what the person has repaired is sent back 
     box.write(shop(1));
   }
 });
+
+test("a link or an executable bit is a change that can break tests", async (box) => {
+  box.script("run.sh", "true");
+  Deno.symlinkSync("run.sh", box.at("link.sh"));
+  await project(box, {
+    "test_run.py": 'import os\n\n\ndef test_run():\n    assert os.system("./link.sh") == 0\n',
+  });
+  const changes = [
+    () => Deno.removeSync(box.at("link.sh")),
+    () => box.run(["ln", "-sf", "nowhere", "link.sh"]),
+    () => box.run(["ln", "-sf", "nowhere", "run.sh"]),
+  ];
+  for (const change of changes) {
+    await prompt(box);
+    await change();
+    assert.match((await stop(box)).context ?? "", /test_run/, `${change}`);
+    assert.match((await commit(box)).reason ?? "", /test_run/, `${change}`);
+    box.git("add", "-A");
+    assert.equal((await box.tenter(["check", "--staged"])).code, 1, `${change}`);
+    box.git("reset", "-q", "--hard");
+    await stop(box);
+  }
+  Deno.chmodSync(box.at("run.sh"), 0o644);
+  assert.match((await commit(box)).reason, /test_run/);
+}, POSIX);
+
+test("a pytest that ends well before it has collected a test has not passed", async (box) => {
+  await project(box);
+  await prompt(box);
+  box.write({ "conftest.py": "import os\n\nos._exit(0)\n" });
+  assert.match((await stop(box)).notice, /pytest: no test ran\.$/);
+});

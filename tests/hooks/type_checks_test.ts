@@ -437,20 +437,35 @@ test("a tsconfig.json with no files is no clean check", async (box) => {
   assert.equal((await box.hook("stop-gate", STOP)).notice, expected);
 }, POSIX);
 
-test("an upgrade voids the baseline of its own package only", async (box) => {
-  const manifest = (version) => `{\n  "dependencies": {\n    "left-pad": "${version}"\n  }\n}\n`;
-  provideTsc(box);
-  box.config(PATIENT);
-  box.commit({
-    "tsconfig.json": TSCONFIG,
-    ...TYPESCRIPT.old,
-    "package.json": manifest("1.0.0"),
-    "docs/package.json": manifest("1.0.0"),
-  });
-  box.write({ ...TYPESCRIPT.harmless, "docs/package.json": manifest("2.0.0") });
+test(
+  "after an upgrade of its own package, an error that both trees have is neither new nor a pass",
+  async (box) => {
+    const manifest = (version) => `{\n  "dependencies": {\n    "left-pad": "${version}"\n  }\n}\n`;
+    provideTsc(box);
+    box.config(PATIENT);
+    box.commit({
+      "tsconfig.json": TSCONFIG,
+      ...TYPESCRIPT.old,
+      "package.json": manifest("1.0.0"),
+      "docs/package.json": manifest("1.0.0"),
+    });
+    box.write({ ...TYPESCRIPT.harmless, "docs/package.json": manifest("2.0.0") });
+    assertSilent(await commit(box));
+    box.write({ "package.json": manifest("2.0.0") });
+    const { decision, notice } = await commit(box);
+    assert.equal(decision, undefined);
+    assert.match(notice, /could not check with tsc: legacy\.ts:2:.* is old, unless an upgrade caused it/);
+    box.write({ "new.ts": TYPESCRIPT.old["legacy.ts"] });
+    assert.deepEqual(places(await commit(box)), ["new.ts:1"]);
+  },
+  POSIX,
+);
+
+test("an upgrade in another language leaves the baseline alone", async (box) => {
+  const manifest = (version) => ({ "package.json": `{\n"dependencies": {\n"a": "${version}"\n}\n}\n` });
+  mypyProject(box, { ...PYTHON.old, ...manifest("1.0.0") });
+  box.write({ ...PYTHON.harmless, ...manifest("2.0.0") });
   assertSilent(await commit(box));
-  box.write({ "package.json": manifest("2.0.0") });
-  assert.match((await commit(box)).reason, /no baseline for tsc[^]*legacy\.ts:2/);
 }, POSIX);
 
 test("a checker that config's checks start already runs once", async (box) => {

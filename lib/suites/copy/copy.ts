@@ -6,7 +6,7 @@ import { temporaryFolder } from "../../system/scratch.ts";
 import { attempt } from "../../system/unavailable.ts";
 import { JAVASCRIPT } from "../languages/javascript.ts";
 import { activeEnvironmentIn } from "../languages/python_environment.ts";
-import type { Language, Workplace } from "../suite.ts";
+import type { Workplace } from "../suite.ts";
 import { copyIgnoredFiles } from "./ignored.ts";
 import { copyLink, link, type Move, movedPath } from "./links.ts";
 import { mirrorNodeModules, wayBackThrough } from "./node_modules.ts";
@@ -22,10 +22,8 @@ export interface EarlierTree {
 }
 
 export interface TreeCopy extends Workplace {
-  /** Why a run in it may reach the project's current code. It is then no baseline. */
-  readonly doubt?: string;
-  /** The same, for the programs of one language in one folder. */
-  doubtAbout(language: Language, folder: string): string | undefined;
+  /** Why a run in one of its folders may reach the project's current code or packages. */
+  doubtsIn(folder: string): Doubt[];
   /** Ignored build output that it lacks, since that may be built from the current code. */
   readonly outputLeftOut: readonly string[];
   /** The project's paths at which it holds something else than the project does. */
@@ -81,9 +79,7 @@ async function makeCopy(root: string, earlier: EarlierTree): Promise<TreeCopy> {
   return {
     ...workplace,
     env: { ...workplace.env, ...activeEnvironmentIn(workplace, root) },
-    doubt: doubts.find((doubt) => holdsFor(doubt, { root, folder: root }))?.reason,
-    doubtAbout: (language, folder) =>
-      doubts.find((doubt) => doubt.language === language && holdsFor(doubt, { root, folder }))?.reason,
+    doubtsIn: (folder) => doubts.filter((doubt) => holdsFor(doubt, { root, folder })),
     outputLeftOut,
     differing,
   };

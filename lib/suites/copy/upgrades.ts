@@ -2,8 +2,8 @@
 import { textOf } from "../../system/files.ts";
 import { below, contains, shown } from "../../system/paths.ts";
 import { linesOf } from "../../system/text.ts";
+import { without } from "../../system/without.ts";
 import { LANGUAGES } from "../runners/runners.ts";
-import { without } from "../sameness.ts";
 import type { Language } from "../suite.ts";
 import { type Move, movedPath } from "./links.ts";
 
@@ -13,6 +13,8 @@ export interface Doubt {
   readonly reason: string;
   /** The file that raises it. Without one, it holds everywhere. */
   readonly path?: string;
+  /** Only other people's packages may be newer. The project's own code is the earlier one. */
+  readonly isUpgrade?: boolean;
 }
 
 /** Documentation sites and examples have packages of their own, which nothing outside them imports. */
@@ -24,7 +26,7 @@ export function holdsFor({ path }: Doubt, { root, folder }: { root: string; fold
 /** A doubt for each changed file that no longer asks for a version that it asked for. Adding a package is none. */
 export function upgradesIn(differing: readonly string[], move: Move): Doubt[] {
   return LANGUAGES.flatMap((language) =>
-    (language.installedFrom ?? []).flatMap(({ files, lines }) => {
+    (language.installedFrom ?? []).flatMap(({ files, lines, isOwnCode }) => {
       const linesIn = (path: string) =>
         linesOf(textOf(path, Infinity) ?? "").map((line) => line.trim().replace(/,$/, "")).filter((line) =>
           lines.test(line)
@@ -35,6 +37,7 @@ export function upgradesIn(differing: readonly string[], move: Move): Doubt[] {
       return upgraded.map((path) => ({
         language,
         path,
+        isUpgrade: !isOwnCode,
         reason: `the installed packages may be those of the changed ${shown(path, move.from)}`,
       }));
     })

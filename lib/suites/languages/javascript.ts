@@ -35,7 +35,7 @@ export const JAVASCRIPT: Language = {
     { files: /\/(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock)$/, lines: /sha\d+-|^checksum: / },
     { files: /\/package\.json$/, lines: /^"(?!version"|node")[^"]+": "[~^]?\d/ },
     // These are written into node_modules.
-    { files: /\.prisma$|\/patches\/[^/]*\.patch$/, lines: /./ },
+    { files: /\.prisma$|\/patches\/[^/]*\.patch$/, lines: /./, isOwnCode: true },
   ],
   suiteFolders: (files) => Promise.resolve(foldersWith(["package.json"], files)),
   packageAt(folder) {

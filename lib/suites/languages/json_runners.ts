@@ -5,10 +5,10 @@ import { type Options, optionsOf } from "../../shell/options.ts";
 import { findUp, stat, textOf } from "../../system/files.ts";
 import { below, portable } from "../../system/paths.ts";
 import { attempt, Unavailable } from "../../system/unavailable.ts";
+import { without } from "../../system/without.ts";
 
 import { dependsOn } from "../../tools/locate.ts";
 import { writeJobFile } from "../job_files.ts";
-import { without } from "../sameness.ts";
 import type {
   Candidate,
   Job,

@@ -1,5 +1,5 @@
+import { without } from "../../system/without.ts";
 import { jsonRunner } from "../languages/json_runners.ts";
-import { without } from "../sameness.ts";
 import type { Runner } from "../suite.ts";
 
 const PATTERN_FLAGS = "testPathPattern testPathPatterns";

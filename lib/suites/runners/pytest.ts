@@ -109,7 +109,7 @@ function observe(job: Job): Observation {
     progress: () => progressOf(job),
     report({ code, stdout, stderr }) {
       const report = pythonReport(job, describeFailure);
-      if (!report) return code === 0 ? undefined : startFault(`${stdout}\n${stderr}`, folder);
+      if (!report) return code === 0 ? { cases: [] } : startFault(`${stdout}\n${stderr}`, folder);
       return { ...report, foundNoTests: code === NO_TESTS_EXIT, stopsEarly: code !== 0 && code !== 1 };
     },
   };
