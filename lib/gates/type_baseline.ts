@@ -101,7 +101,8 @@ export async function compareWithEarlier(
   const halt = errors.find(({ halts }) => halts);
   if (halt) return couldNotCheck(`An older error stops it: ${lineOf(halt, check)}`);
   if (upgrade) {
-    return couldNotCheck(`${lineOf(relevant[0], check)} is old, unless an upgrade caused it: ${upgrade}`);
+    const example = lineOf(relevant[0], check);
+    return couldNotCheck(`Its errors may be old or an upgrade's doing, since ${upgrade}: ${example}`);
   }
   return { summary: "no new errors" };
 }

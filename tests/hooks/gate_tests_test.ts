@@ -233,6 +233,7 @@ test("a link or an executable bit is a change that can break tests", async (box)
     "test_run.py": 'import os\n\n\ndef test_run():\n    assert os.system("./link.sh") == 0\n',
   });
   const changes = [
+    () => Deno.chmodSync(box.at("run.sh"), 0o644),
     () => Deno.removeSync(box.at("link.sh")),
     () => box.run(["ln", "-sf", "nowhere", "link.sh"]),
     () => box.run(["ln", "-sf", "nowhere", "run.sh"]),
@@ -247,8 +248,6 @@ test("a link or an executable bit is a change that can break tests", async (box)
     box.git("reset", "-q", "--hard");
     await stop(box);
   }
-  Deno.chmodSync(box.at("run.sh"), 0o644);
-  assert.match((await commit(box)).reason, /test_run/);
 }, POSIX);
 
 test("a pytest that ends well before it has collected a test has not passed", async (box) => {

@@ -454,7 +454,10 @@ test(
     box.write({ "package.json": manifest("2.0.0") });
     const { decision, notice } = await commit(box);
     assert.equal(decision, undefined);
-    assert.match(notice, /could not check with tsc: legacy\.ts:2:.* is old, unless an upgrade caused it/);
+    assert.match(
+      notice,
+      /could not check with tsc: its errors may be old or an upgrade's doing.*legacy\.ts:2/,
+    );
     box.write({ "new.ts": TYPESCRIPT.old["legacy.ts"] });
     assert.deepEqual(places(await commit(box)), ["new.ts:1"]);
   },
