@@ -17,6 +17,9 @@ export const BUNDLE = [
   `${CACHE}/bundles/main/main.js`,
 ];
 
+/** Without these variables, many programs do not start on Windows. */
+const WINDOWS_NEEDS = ["SystemRoot", "ComSpec", "PATHEXT"];
+
 type Json = Record<string, unknown>;
 
 export interface RunOptions {
@@ -52,7 +55,7 @@ export function createSandbox({ git = true, project = "my project" } = {}) {
   for (const folder of [root, home, bin, temporary]) Deno.mkdirSync(folder, { recursive: true });
   const separator = EXE ? ";" : ":";
   const system = (Deno.env.get("PATH") ?? "").split(separator)
-    .filter((folder) => ["git", "node", "sh"].some((name) => exists(`${folder}/${name}${EXE}`)));
+    .filter((folder) => ["git", "node", "sh", "cmd"].some((name) => exists(`${folder}/${name}${EXE}`)));
   const env: Record<string, string> = {
     PATH: [bin, ruffFolder(), pythonFolder(), ...system].join(separator),
     HOME: home,
@@ -62,7 +65,13 @@ export function createSandbox({ git = true, project = "my project" } = {}) {
     DENO_DIR: `${CACHE}/deno`,
     DENO_NO_UPDATE_CHECK: "1",
     LANG: "C.UTF-8",
-    ...(EXE && { USERPROFILE: home, TEMP: temporary, SystemRoot: Deno.env.get("SystemRoot")! }),
+    ...(EXE &&
+      {
+        USERPROFILE: home,
+        TEMP: temporary,
+        TMP: temporary,
+        ...Object.fromEntries(WINDOWS_NEEDS.map((name) => [name, Deno.env.get(name)!])),
+      }),
   };
   const at = (path: string) => (/^(\/|\w:)/.test(path) ? path : `${root}/${path}`);
 

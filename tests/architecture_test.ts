@@ -10,7 +10,7 @@ gates doctor commands`.split(/\s+/).map((name) => `lib/${name}`),
 ];
 
 function sourcesIn(path) {
-  if (path.endsWith(".ts")) return [path];
+  if (/\.(ts|cjs)$/.test(path)) return [path];
   return [...Deno.readDirSync(`${ROOT}/${path}`)].flatMap(({ name }) => sourcesIn(`${path}/${name}`));
 }
 

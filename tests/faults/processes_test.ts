@@ -101,7 +101,9 @@ test("a test suite that floods its output still has its failure told", async (bo
   box.config({
     "commit-gate": {
       test: ["sh", "-c", "yes noise | head -c 100000000; echo; echo 'FAILED test_last'; exit 1"],
+      baseline: false,
     },
   });
+  box.write({ "a.py": "x = 1\n" });
   assert.match((await box.hook("commit-gate", COMMIT)).stderr, /FAILED test_last/);
 }, POSIX);
