@@ -2,10 +2,10 @@
 import { escaped } from "../shell/globs.ts";
 import { isKnown, REMOTE } from "../shell/markers.ts";
 import { hostPath } from "../shell/scope.ts";
-import { realPath } from "../system/files.ts";
 import { glob } from "../system/glob.ts";
 import { absolute } from "../system/paths.ts";
 import type { Effect, EffectOf, Step } from "./effect.ts";
+import { resolved } from "./places.ts";
 import { gitSubcommandOf, hasNoHiddenEffects } from "./read_only.ts";
 
 const MAX_PATH_LENGTH = 4096;
@@ -53,7 +53,7 @@ export function namedPaths(steps: readonly Step[], { globs = false } = {}): Set<
     return [...typed.map((arg) => hostPath(call.scope, arg)), ...actedOn];
   });
   const local = [...new Set(paths)].filter((path) => isKnown(path) && !path.startsWith(REMOTE));
-  return new Set(local.flatMap((path) => [path, realPath(path)]));
+  return new Set(local.flatMap((path) => [path, resolved(path)]));
 }
 
 /**
@@ -70,7 +70,7 @@ export function authoredBy(steps: readonly Step[]): (path: string) => boolean {
       const authored = isAuthored(effect) && !call.source;
       // A formatter or `touch` leaves it the command's own. Anything else that comes later decides.
       if (!authored && (effect.how === "edit" || effect.text === "")) continue;
-      if (isKnown(effect.path)) known.set(realPath(effect.path), authored);
+      if (isKnown(effect.path)) known.set(resolved(effect.path), authored);
       else if (authored) unknown.push(effect);
     }
   }
@@ -82,5 +82,5 @@ export function authoredBy(steps: readonly Step[]): (path: string) => boolean {
     const pattern = path.split(/[\ufdd0-\ufdd2]/).map(escaped).join("*");
     return nothingElseWrites && !path.startsWith(REMOTE) ? [glob(pattern, { acrossFolders: true })] : [];
   });
-  return (path) => known.get(realPath(path)) ?? tests.some((matches) => matches(path));
+  return (path) => known.get(resolved(path)) ?? tests.some((matches) => matches(path));
 }

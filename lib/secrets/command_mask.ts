@@ -1,4 +1,6 @@
 // Masks a command for the log. Nobody works from the log, so this hides whatever stands where a credential may.
+import { memoized } from "../system/memoized.ts";
+
 const NAME = String
   .raw`[\w.-]{0,40}(?:passw|passphrase|pwd|secret|token|key|authorization|credential|signature|cookie|webhook)[\w.-]{0,40}`;
 
@@ -11,7 +13,7 @@ const SQL_PASSWORD = String
   .raw`identified(?:\s+with\s+\S+)?\s+(?:by|as)(?:\s+password)?|password(?:\s+for\s+[^\s=]+)?|secret(?=\s+\\?['"])`;
 
 /** Each pattern's first group stays, and the rest of its match is the credential. */
-const CREDENTIALS = [
+const credentials = memoized((_: void) => [
   /(:\/\/[^\s/:@]*:)\S+(?=@)/g,
   /(:\/\/)[^\s/:@]{16,}(?=@)/g,
   /(:\/\/(?:hooks\.[\w.-]+|[\w.-]+(?:\/api)?\/webhooks?\w*|api\.telegram\.org)\/)[^\s'"]+/g,
@@ -36,9 +38,9 @@ const CREDENTIALS = [
   ),
   /(\s(?:-u|--user)[ =]?['"]?[^\s:]+:)\S+/g,
   /()\b(?:gh[pousr]_|github_pat_|glpat-|[sr]k[-_]|hf_|hvs\.|xox[a-z]-|npm_|pypi-|AKIA|ASIA|AIza|eyJ)[\w.-]{12,}/g,
-];
+]);
 
 /** A command with its passwords and tokens replaced by `***`. */
 export function maskCommand(command: string): string {
-  return CREDENTIALS.reduce((text, pattern) => text.replace(pattern, "$1***"), command);
+  return credentials().reduce((text, pattern) => text.replace(pattern, "$1***"), command);
 }

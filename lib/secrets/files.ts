@@ -44,8 +44,8 @@ const isDoubtfulName = anyOf(DOUBTFUL_FILES);
 
 /** One pattern for many, since every file of a project may be tested. */
 function anyOf(patterns: readonly RegExp[]): (name: string) => boolean {
-  const combined = new RegExp(patterns.map(({ source }) => source).join("|"));
-  return (name) => combined.test(name);
+  let combined: RegExp | undefined;
+  return (name) => (combined ??= new RegExp(patterns.map(({ source }) => source).join("|"))).test(name);
 }
 
 /**

@@ -1,5 +1,6 @@
 // Finds secrets by how they look. Every pattern starts at a fixed word, and looks only a bounded way for what
 // may fail to follow, so that the time is linear in any text.
+import { memoized } from "../system/memoized.ts";
 import type { JudgeName } from "./names.ts";
 import { couldBeSecret, hasLettersAndDigits, isExample, isRandom } from "./values.ts";
 
@@ -35,7 +36,9 @@ const FORMATS = Object.entries({
   jwt: /eyJ[\w-]{10,400}\.eyJ[\w-]{10,8000}\.[\w-]{20,}/,
 });
 
-const ANY_FORMAT = new RegExp(FORMATS.map(([, { source }]) => `(${source})`).join("|"), "g");
+const anyFormat = memoized((_: void) =>
+  new RegExp(FORMATS.map(([, { source }]) => `(${source})`).join("|"), "g")
+);
 
 const WEBHOOK =
   /(?:hooks\.slack\.com\/services\/T\w{1,20}\/B\w{1,20}|discord(?:app)?\.com\/api\/webhooks\/\d{1,24})\/([\w-]{20,})/g;
@@ -76,7 +79,7 @@ export function nameBefore(text: string, offset: number): string {
 
 function tokensIn(text: string): SecretMatch[] {
   const matches: SecretMatch[] = [];
-  for (const match of text.matchAll(ANY_FORMAT)) {
+  for (const match of text.matchAll(anyFormat())) {
     const [token, ...groups] = match;
     if (!startsWord(text, match.index) || isExample(token)) continue;
     if (/your|[_-]here/i.test(token) && !isRandom(token)) continue;

@@ -1,4 +1,5 @@
 // The one reader of other programs' flags.
+import { memoized } from "../system/memoized.ts";
 import { words } from "../system/text.ts";
 
 /** One flag of a command line. Each letter of `-rf` is a flag of its own. */
@@ -42,12 +43,15 @@ export interface FlagSyntax {
 /** The flags before git's subcommand that take a value. Its others take none. */
 export const GIT_VALUED = "C c git-dir work-tree namespace config-env";
 
+// The same few lists are asked about for every flag of every call.
+const namesIn = memoized(words);
+
 /** Reads flags as getopt does: combined, in any order, with values attached or apart. */
 export function optionsOf(
   args: readonly string[],
   { valued = "", leading = false, singleDash = false }: FlagSyntax = {},
 ): Options {
-  const takesValue = words(valued);
+  const takesValue = namesIn(valued);
   const parts: (Flag | string)[] = [];
   let rest: readonly string[] = [];
   for (let index = 0; index < args.length; index++) {
@@ -85,11 +89,11 @@ export function optionsOf(
   const flags = parts.filter((part) => typeof part !== "string");
   const mixed = parts.filter((part) => typeof part === "string");
   const hasDashes = rest[0] === "--";
-  const named = (names: string) => flags.filter(({ name }) => words(names).includes(name));
+  const named = (names: string) => flags.filter(({ name }) => namesIn(names).includes(name));
   // A flag that the program is known to have, such as grep's `--file`, is short for no other.
   const abbreviates = ({ name, long }: Flag, names: string) =>
     long && !singleDash && name !== "" && !takesValue.includes(name) &&
-    words(names).some((wanted) => wanted.startsWith(name));
+    namesIn(names).some((wanted) => wanted.startsWith(name));
   let positions: number[] | undefined;
   return {
     operands: mixed.concat(rest.slice(hasDashes ? 1 : 0)),
@@ -101,7 +105,7 @@ export function optionsOf(
     without: (names) =>
       parts.flatMap((part) => {
         if (typeof part === "string") return [part];
-        return words(names).includes(part.name) ? [] : part.words;
+        return namesIn(names).includes(part.name) ? [] : part.words;
       }).concat(rest),
     mayBeValue(index) {
       positions ??= [...parts.keys()].filter((at) => typeof parts[at] === "string");

@@ -1,4 +1,5 @@
 // Rewrites the everyday part of PowerShell and cmd as bash, so that one reader and one set of rules serve both.
+import { memoized } from "../system/memoized.ts";
 import { quoted, words } from "../system/text.ts";
 import type { Original } from "./frame.ts";
 
@@ -8,24 +9,27 @@ export interface Translation {
   readonly original: Original;
 }
 
-const ALIASES = new Map(
-  Object.entries({
-    "remove-item": "ri rm rd rmdir del erase",
-    "get-content": "gc cat type",
-    "get-childitem": "gci dir ls",
-    "copy-item": "cpi cp copy",
-    "move-item": "mi mv move",
-    "select-string": "sls",
-    "where-object": "where ?",
-    "invoke-webrequest": "iwr irm invoke-restmethod",
-    "invoke-expression": "iex",
-    echo: "write-output write-host",
-    cd: "set-location sl chdir",
-    pushd: "push-location",
-    popd: "pop-location",
-    pwd: "get-location gl",
-    mkdir: "md",
-  }).flatMap(([name, aliases]) => words(aliases).map((alias) => [alias, name])),
+/** Each cmdlet, or the bash command that does the same, and its other names. */
+const ALIASES: Readonly<Record<string, string>> = {
+  "remove-item": "ri rm rd rmdir del erase",
+  "get-content": "gc cat type",
+  "get-childitem": "gci dir ls",
+  "copy-item": "cpi cp copy",
+  "move-item": "mi mv move",
+  "select-string": "sls",
+  "where-object": "where ?",
+  "invoke-webrequest": "iwr irm invoke-restmethod",
+  "invoke-expression": "iex",
+  echo: "write-output write-host",
+  cd: "set-location sl chdir",
+  pushd: "push-location",
+  popd: "pop-location",
+  pwd: "get-location gl",
+  mkdir: "md",
+};
+
+const nameBehind = memoized((alias: string) =>
+  Object.keys(ALIASES).find((name) => words(ALIASES[name]).includes(alias))
 );
 
 const VARIABLES: Readonly<Record<string, string>> = {
@@ -84,7 +88,7 @@ export function asBash(command: string): Translation {
     } else {
       // A string or a variable is a value to print, unless `&` calls it.
       const isValue = atStart && /^['"$@]/.test(token) && previous !== "&";
-      emit((isValue ? PRINT : "") + wordOf(atStart ? ALIASES.get(token.toLowerCase()) ?? token : token));
+      emit((isValue ? PRINT : "") + wordOf(atStart ? nameBehind(token.toLowerCase()) ?? token : token));
     }
     if (token.trim()) previous = token;
   }

@@ -1,11 +1,11 @@
 // Globs, matched by picomatch: the shell's, and those in config.
-// @ts-types="./picomatch.d.ts"
-import picomatch from "picomatch";
 import { checkTime } from "./deadline.ts";
 import { entriesOf, lstat } from "./files.ts";
 import { homeFolder } from "./folders.ts";
 import { memoized } from "./memoized.ts";
 import { below, comparable, contains } from "./paths.ts";
+// @ts-types="./picomatch.d.ts"
+import { loadPicomatch } from "./picomatch.cjs";
 import { attempt } from "./unavailable.ts";
 
 type Matcher = (text: string) => boolean;
@@ -65,7 +65,7 @@ function matcherOf(tokens: readonly string[], options: GlobOptions): Matcher {
   }).join("");
   // picomatch matches no empty text, and no "." or "..". With something in front, there is none.
   const front = acrossFolders || !source.includes("**") ? "_" : "_/";
-  const expression = picomatch.makeRe(front + source, {
+  const expression = loadPicomatch().makeRe(front + source, {
     dot: true,
     nocase: ignoreCase,
     nobrace: !braces,

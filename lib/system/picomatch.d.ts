@@ -1,5 +1,4 @@
 /** The part of picomatch that Tenter uses. The package has no types of its own. */
-declare const picomatch: {
+export function loadPicomatch(): {
   makeRe(pattern: string, options: Record<string, boolean | undefined>): RegExp;
 };
-export default picomatch;

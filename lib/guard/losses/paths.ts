@@ -84,7 +84,8 @@ async function lossOfListedPath(effect: Damage, { world, call }: Setting): Promi
 async function lossOfKnownPath(effect: Damage, target: Target): Promise<PathLoss | undefined> {
   const { path, world } = target;
   const takesFolders = effect.kind === "move" || (effect.kind === "delete" && effect.recursive);
-  if (lstat(path)?.isDirectory && !takesFolders) return undefined;
+  const present = presenceAt(path);
+  if (present !== "unreadable" && present?.isDirectory && !takesFolders) return undefined;
 
   // `rm -rf *` is the folder in all but name.
   const emptiesParent = effect.kind === "delete" && takesFolders && /(^|\/)\*$/.test(effect.pattern ?? "");
@@ -96,7 +97,7 @@ async function lossOfKnownPath(effect: Damage, target: Target): Promise<PathLoss
   const place = placeOf(path, world.project);
   if (place === "git-dir") return lossInGitFolder(effect, path);
   if (place === "system" || place === "outside") return await lossOutside(effect, target);
-  if (!destroys(effect) || !presenceAt(path)) return undefined;
+  if (!destroys(effect) || !present) return undefined;
   return place === "project" ? await lossInProject(effect, target) : await lossInTemporaryFolder(target);
 }
 
