@@ -25,5 +25,6 @@ export default async function bashGuard(context: Context<"before-shell">): Promi
 
 /** Whether more than one command was typed. A redirect is part of its command. */
 function hasSeveralCalls(steps: readonly Step[]): boolean {
-  return new Set(steps.filter(({ call }) => !call.writers).map(({ call }) => call.text)).size > 1;
+  return new Set(steps.filter(({ call }) => !call.writers && !call.source).map(({ call }) => call.text))
+    .size > 1;
 }

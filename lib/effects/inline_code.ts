@@ -26,6 +26,20 @@ export function textsOf(values: readonly Value[]): string[] {
   return values.flatMap((value) => (typeof value === "string" ? [value] : textsOf(value)));
 }
 
+/** A loop's variable is the whole list, and a longer one than this is not followed into what is made from it. */
+const MAX_COMBINED = 200;
+
+/** What `combine` makes of some values. Where one of them is a list, that is a list too, with a result for each item. */
+export function forEachItem(values: readonly Value[], combine: (texts: string[]) => string): Value {
+  let rows: string[][] = [[]];
+  for (const value of values) {
+    const items = textsOf([value]);
+    const followed = items.length > 0 && rows.length * items.length <= MAX_COMBINED ? items : [UNKNOWN];
+    rows = rows.flatMap((row) => followed.map((item) => [...row, item]));
+  }
+  return rows.length === 1 ? combine(rows[0]) : rows.map(combine);
+}
+
 const STRING = /'''.*?'''|""".*?"""|'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`(?:\\.|[^`\\])*`/s.source;
 const REGEX =
   /(?<=[(,=~:!&|?]\s*)\/(?:\\.|\[[^\]\n]*\]|[^/\\\n])+\/|\b(?:s|tr)([/|#])(?:\\.|.)*?\1(?:\\.|.)*?\1/.source;
@@ -225,7 +239,11 @@ export function readCode(
       let value = chain();
       while (/^[+/.]$/.test(tokens[next]) && next + 1 < tokens.length) {
         const operator = tokens[next++];
-        value = `${text(value)}${operator === "/" ? "/" : ""}${text(chain())}`;
+        const right = chain();
+        // `+` on a list makes a longer list, and only `/` is sure to make a path.
+        value = operator === "/"
+          ? forEachItem([value, right], (parts) => parts.join("/"))
+          : text(value) + text(right);
       }
       const orLength = tokens[next] === "or"
         ? 1

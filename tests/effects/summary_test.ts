@@ -83,6 +83,14 @@ test("a command names its arguments and what it acts on, but not what a wildcard
   assert.deepEqual(named("f=a; rm $f.bak"), ["a.bak"]);
 });
 
+test("amending what the same command generated or moved does not make it the command's own", (box) => {
+  box.write({ "old/a.py": "" });
+  assertSplits(box, (steps) => authoredBy(steps)(box.at("new/a.py")), {
+    yes: ["mkdir new && echo x >> new/a.py && sed -i s/x/y/ new/a.py", "cp -r old new; echo x > new/a.py"],
+    no: ["gen && sed -i s/a/b/ new/a.py", "mv old new && echo x >> new/a.py"],
+  });
+});
+
 test("content is the command's own when it stands in its text", (box) => {
   box.write({ "a.py": "", "b.txt": "" });
   assertSplits(box, (steps) => authoredBy(steps)(box.at("a.py")), {
@@ -109,6 +117,9 @@ test("content is the command's own when it stands in its text", (box) => {
       "{ echo x; gen; } > a.py",
       "echo x | gen > a.py",
       "echo x > a.py; cp b.txt a.py",
+      "mv b.txt a.py && sed -i s/a/b/ a.py",
+      "cp b.txt a.py && echo x >> a.py",
+      "gen > a.py; sed -i s/a/b/ a.py",
       "curl -o a.py https://example.com",
       `python -c "import shutil; shutil.copy('b.txt', 'a.py')"`,
       "grep -rl a . | xargs sed -i s/a/b/; gen",

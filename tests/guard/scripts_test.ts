@@ -8,7 +8,7 @@ test("a refusal names the way from the typed command to the call", async (box) =
   box.commit({ "reset.sh": "bash db.sh\n", "db.sh": "docker compose down -v\n" });
   assert.match(
     (await box.hook("bash-guard", shell("bash reset.sh"))).reason,
-    /^Tenter \[cloud\.volumes\] `bash reset\.sh → bash db\.sh → docker compose down -v`: it deletes container volumes/,
+    /^Tenter \[cloud\.volumes\] `bash reset\.sh → bash db\.sh → docker compose down -v`: it deletes container volumes.*down does\.$/,
   );
 });
 

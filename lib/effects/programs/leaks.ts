@@ -155,6 +155,8 @@ export const LEAK_ROWS: readonly LeakRow[] = [
   },
   variables("infisical", /^(export|secrets( -|$| get))/, "infisical export"),
   variables("dotenvx", /^(get( -|$)|keypair|decrypt.*--stdout)/, "dotenvx get"),
+  variables("dotenv", /(^| )list( -|$)/, "dotenv list"),
+  token("dotenv dotenv-cli", withSecretName("(^| )(get|-p)"), "dotenv get API_KEY"),
   variables("heroku", /^config( -|$)/, "heroku config -a shop"),
   token("heroku", /^(auth:token|pg:credentials:url|redis:credentials)/, "heroku auth:token"),
   token(

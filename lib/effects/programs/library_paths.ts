@@ -4,7 +4,7 @@ import { isKnown, UNKNOWN } from "../../shell/markers.ts";
 import { type Call, valuesOf } from "../../shell/scope.ts";
 import { temporaryFolders } from "../../system/folders.ts";
 import { absolute } from "../../system/paths.ts";
-import { type NameUse, textsOf, type Value } from "../inline_code.ts";
+import { forEachItem, type NameUse, textsOf, type Value } from "../inline_code.ts";
 import { ACTION } from "../selection.ts";
 import { selected } from "./find.ts";
 
@@ -16,10 +16,10 @@ export function pathValue(
   { name, receiver, args, called }: NameUse,
   { call, argv, file }: { call: Call; argv: readonly string[]; file?: string },
 ): Value | undefined {
-  const parts = [
-    ...receiver !== undefined && !/\b(os|path|File|Dir)\.\w+$/.test(name) ? [receiver] : [],
-    ...textsOf(args),
-  ];
+  const given = receiver !== undefined && !/\b(os|path|File|Dir)\.\w+$/.test(name)
+    ? [receiver, ...args]
+    : args;
+  const parts = textsOf(given);
   const variable = (name: string) => valuesOf(call.scope, name)[0] ?? "";
   const last = name.replace(/.*\./, "");
   if (/^(home|homedir)$/.test(last)) return variable("HOME");
@@ -66,9 +66,13 @@ export function pathValue(
   if (last === "split" && parts[0]) return parts[0].split(/\s+/);
   if (!PATH_MAKER.test(last)) return undefined;
   if (Array.isArray(args[0]) && args.length === 1 && last !== "join") return args[0];
-  const path = parts.reduce(
-    (path, part) => (path === "" || (part[0] === "/" && last !== "join") ? part : `${path}/${part}`),
-    parts.shift() ?? ".",
-  );
-  return last.startsWith("expand") ? path.replace(/^~(?=\/|$)/, variable("HOME")) : path;
+  // In `" ".join(words)` the list is no loop's variable.
+  const isOfText = last === "join" && given !== args && args.length === 1;
+  return forEachItem(isOfText ? parts : given, ([first = ".", ...rest]) => {
+    const path = rest.reduce(
+      (path, part) => (path === "" || (part[0] === "/" && last !== "join") ? part : `${path}/${part}`),
+      first,
+    );
+    return last.startsWith("expand") ? path.replace(/^~(?=\/|$)/, variable("HOME")) : path;
+  });
 }

@@ -13,6 +13,9 @@ const EMPTIES_TABLE = [
 /** How SQLAlchemy and Drizzle start a DELETE, which a filter has to follow. */
 const STARTS_DELETE = /^delete$|\b(db|tx)\.delete$/;
 
+/** How the clients of document and vector stores, and of AWS, drop a collection, a table or a database. */
+const DROPS_ONE = /\.((drop|delete|recreate)_?[cC]ollection|delete_(table|db_instance|db_cluster))$/;
+
 const RUNS_SQL =
   /\.(execute|executescript|exec|query|exec_driver_sql|\$(execute|query)Raw(Unsafe)?|unsafe|raw)$|^sql$/;
 
@@ -34,6 +37,7 @@ export function queriesOf({ name, args, called, keywords, soleArgument, isChaine
   if (STARTS_DELETE.test(name) && isTable && !isChained) return sql(`DELETE FROM ${soleArgument}`);
   if (RUNS_SQL.test(name)) return given.slice(0, 1).flatMap(sql);
   if (/\.(drop_all|dropDatabase|drop_database)$/.test(name)) return sql("DROP ALL TABLES");
+  if (DROPS_ONE.test(name)) return sql(`DROP TABLE ${given[0] ?? ""}`);
   if (/sequelize\.sync$/.test(name) && keywords?.has("force")) return sql("DROP ALL TABLES");
   return /\.flush(all|db)$/i.test(name)
     ? [{ kind: "query", language: "redis", text: name.replace(/.*\./, "") }]

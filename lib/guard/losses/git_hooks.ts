@@ -47,17 +47,21 @@ export function lossOfUninstall(
   );
 }
 
-/** Git passes over a hook in `.git/hooks` once it is emptied, replaced or no longer executable. */
+/** Git passes over a hook in `.git/hooks` once it is gone, emptied, replaced or no longer executable. */
 export function lossOfChangedHook(
-  effect: EffectOf<"write" | "permissions">,
+  effect: EffectOf<"write" | "permissions" | "delete" | "move">,
   _: World,
   call?: Call,
 ): MaybeLoss {
   const { path } = effect;
-  if (!path.includes("/.git/hooks/")) return false;
-  const disables = "how" in effect
-    ? effect.how === "replace" || effect.how === "empty"
-    : call?.args.some((arg) => /^[ugoa]*-[rw]*x|^0?[0246][0-7]{2}$/.test(arg));
-  return disables && installedHooksIn(parentOf(path), [basename(path)]).length > 0 &&
-    { paths: [path], reason: "would no longer run" };
+  if (effect.kind === "write" && (effect.how === "append" || effect.how === "edit")) return false;
+  const takesExecute = (arg: string) => /^[ugoa]*-[rw]*x|^0?[0246][0-7]{2}$/.test(arg);
+  if (effect.kind === "permissions" && !call?.args.some(takesExecute)) return false;
+  return isInstalledHook(path) && { paths: [path], reason: "would no longer run" };
+}
+
+/** Whether a path is that of a hook in `.git/hooks` that git would run. */
+export function isInstalledHook(path: string): boolean {
+  return path.includes("/.git/hooks/") && !path.endsWith(".sample") &&
+    installedHooksIn(parentOf(path), [basename(path)]).length > 0;
 }

@@ -20,6 +20,7 @@ import { presenceAt } from "../presence.ts";
 import type { Loss, World } from "../rule.ts";
 import { hasContent, lossOfUnsaved, type Unsaved, unsavedIn, unsavedPath } from "../unsaved.ts";
 import { withoutBuildOutput } from "./build_output.ts";
+import { isInstalledHook } from "./git_hooks.ts";
 
 export type Damage = EffectOf<"delete"> | EffectOf<"write"> | EffectOf<"move">;
 
@@ -104,6 +105,8 @@ async function lossOfKnownPath(effect: Damage, target: Target): Promise<PathLoss
 function lossInGitFolder(effect: Damage, path: string): PathLoss | undefined {
   const isHarmlessWrite = effect.kind === "write" && !(destroys(effect) && GIT_HISTORY.test(path));
   if (isHarmlessWrite || path.endsWith(".lock") || !presenceAt(path)) return undefined;
+  // The rule about hooks asks for these.
+  if (isInstalledHook(path)) return undefined;
   return { rule: "delete.git", paths: [path], reason: "holds the repository's history" };
 }
 

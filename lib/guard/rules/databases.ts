@@ -63,6 +63,7 @@ export const DATABASE_RULES: readonly Rule[] = [
       "echo 'TRUNCATE a;' > /tmp/q.sql && psql -f /tmp/q.sql",
       "psql < docs/drop.sql",
       "mongosh --eval 'db.users.deleteMany({})'",
+      `python3 -c "client.delete_collection('docs')"`,
       "redis-cli -n 2 flushdb",
       "psql -c 'UPDATE a SET b = (SELECT max(c) FROM d WHERE e)'",
       "psql -c 'UPDATE a SET b = ((((((((((((SELECT c FROM d WHERE e) + 1)))))))))) WHERE f)'",

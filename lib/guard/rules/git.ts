@@ -111,7 +111,13 @@ export const GIT_RULES: readonly Rule[] = [
     verdict: "ask",
     summary: "Skipping or removing a git hook that is installed",
     instead: "Let the hook run, and fix what it reports",
-    effects: { "skip-hooks": lossOfSkippedHooks, write: lossOfChangedHook, permissions: lossOfChangedHook },
+    effects: {
+      "skip-hooks": lossOfSkippedHooks,
+      write: lossOfChangedHook,
+      delete: lossOfChangedHook,
+      move: lossOfChangedHook,
+      permissions: lossOfChangedHook,
+    },
     call: lossOfUninstall,
     stops: [
       "git commit --no-verify -m x",
@@ -120,6 +126,8 @@ export const GIT_RULES: readonly Rule[] = [
       "git config core.hooksPath none",
       "chmod -x .git/hooks/pre-commit",
       "echo 'exit 0' > .git/hooks/pre-commit",
+      "rm .git/hooks/pre-commit",
+      "mv .git/hooks/pre-commit /tmp/off",
       "pre-commit uninstall",
     ],
     passes: [
