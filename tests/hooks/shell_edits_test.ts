@@ -142,3 +142,16 @@ Deno.test("in a file with thousands of moved lines, those that stayed are still 
     { from: 20_000, to: 20_000, start: 17_000, end: 20_000 },
   ]);
 });
+
+for (const origin of ["mv old.py a.py", "cp old.py a.py", "./generate"]) {
+  test(
+    `a file that comes from ${origin} is not taken for new when the same command edits it`,
+    async (box) => {
+      box.script("generate", "cp old.py a.py");
+      box.commit({ "old.py": "import os\nx=1\ny = 1\n" });
+      assertSilent(await shellEdit(box, `${origin} && sed -i.bak 's/y = 1/y = 2/' a.py`));
+      assert.equal(box.read("a.py"), "import os\nx=1\ny = 2\n");
+    },
+    POSIX,
+  );
+}
