@@ -1,10 +1,20 @@
-import { BINARY, PROMPT, shell, STOP } from "../sandbox.ts";
+import { BINARY, PROMPT, type Sandbox, shell, STOP } from "../sandbox.ts";
 import { ruffFolder } from "../tools.ts";
 import { compare } from "./measure.ts";
 import { EMPTY, pythonModule, staged } from "./stage.ts";
 
 const filesOf = (count: number, { folder, text }: { folder: string; text: string }) =>
   Object.fromEntries(Array.from({ length: count }, (_, i) => [`${folder}/d${i % 100}/m${i}.py`, text]));
+
+/** Starts a turn in which one call does what `change` does. A change between calls would be the person's. */
+async function playTurn(box: Sandbox, change: () => void): Promise<void> {
+  const call = { ...shell("./generate"), tool_use_id: crypto.randomUUID() };
+  const result = { tool_response: { stdout: "", stderr: "" }, duration_ms: 10 };
+  await box.hook("checkpoint stop-gate", PROMPT);
+  await box.hook("checkpoint", call);
+  change();
+  await box.hook("checkpoint stop-gate", { ...call, ...result, hook_event_name: "PostToolUse" });
+}
 
 export function largeRepository(): Promise<void> {
   return staged(async ({ box, handler, sends }) => {
@@ -46,8 +56,7 @@ export function gates(): Promise<void> {
     const commit = (set: typeof few) => sends(shell(`git add ${set.folder} && git commit -m x`));
     const stop = (set: typeof few) => async (round: number) => {
       box.git("checkout", "-q", ".");
-      await box.hook("stop-gate", PROMPT);
-      change(set, `y = ${round}\n`);
+      await playTurn(box, () => change(set, `y = ${round}\n`));
       return { input: box.event(STOP) };
     };
     for (const set of [few, many]) change(set, "y = 1\n");
@@ -93,8 +102,7 @@ export function dataFiles(): Promise<void> {
         name: "the stop gate",
         argv: handler("Stop", "stop-gate"),
         async prepare() {
-          await box.hook("stop-gate", PROMPT);
-          write(turns++);
+          await playTurn(box, () => write(turns++));
           return { input: box.event(STOP) };
         },
         prints: /100 files changed/,
