@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { memoized } from "../../lib/system/memoized.ts";
+import { must } from "../../scripts/workspace.ts";
 import { PROMPT, shell, STOP } from "../../scripts/sandbox.ts";
 import { pythonFolder } from "../../scripts/tools.ts";
 import { goFolder, rustFolder } from "../../scripts/tools/edits.ts";
@@ -12,16 +14,28 @@ const commit = (box, command = ALL) =>
 const places = ({ reason, stdout }) => reason?.match(/^[^\s:]+:\d+/gm) ?? stdout;
 
 /** Puts a program first on PATH. Returns how often it has been started. */
-function provide(box, name, program, moreFlags = "") {
+function provide(box, name, program, firstStep = "") {
   const notes = `${box.top}/${name}.starts`;
-  box.script(`${box.bin}/${name}`, `echo >> '${notes}'\nexec '${program}' "$@" ${moreFlags}`);
+  box.script(`${box.bin}/${name}`, `echo >> '${notes}'\n${firstStep}\nexec '${program}' "$@"`);
   return () => (box.exists(notes) ? box.read(notes).length : 0);
 }
 
-/** Most of a cold run goes into the standard library's stubs, so these tests share a cache of them. */
-const SHARED_CACHE = Deno.makeTempDirSync({ prefix: "tenter-test-" });
-addEventListener("unload", () => Deno.removeSync(SHARED_CACHE, { recursive: true }));
-const provideMypy = (box) => provide(box, "mypy", `${mypyFolder()}/mypy`, `--cache-dir '${SHARED_CACHE}'`);
+/** Most of a cold run goes into the standard library's stubs, so each new cache starts with a copy of them. */
+const stubsCache = memoized(() => {
+  const folder = Deno.makeTempDirSync({ prefix: "tenter-test-" });
+  addEventListener("unload", () => Deno.removeSync(folder, { recursive: true }));
+  must([`${mypyFolder()}/mypy`, "--cache-dir", folder, "--show-column-numbers", "-c", "pass"]);
+  return folder;
+});
+
+function provideMypy(box) {
+  const fillCache = `for word; do
+    [ "$previous" = --cache-dir ] && [ ! -d "$word" ] && cp -Rp '${stubsCache()}' "$word"
+    previous=$word
+  done`;
+  return provide(box, "mypy", `${mypyFolder()}/mypy`, fillCache);
+}
+
 const provideTsc = (box) => provide(box, "tsc", `${checkerModules()}/.bin/tsc`);
 const onPath = (box, folder) => (box.env.PATH += `:${folder}`);
 
@@ -190,6 +204,18 @@ test(
   },
   POSIX,
 );
+
+test("mypy's cache hides no change that keeps a file's size and falls in the same second", async (box) => {
+  mypyProject(box);
+  const second = (Math.floor(Date.now() / 1000) + 3600) * 1000;
+  const attempt = (files, milliseconds) => {
+    box.write(files);
+    Deno.utimeSync(box.at("lib.py"), new Date(), new Date(second + milliseconds));
+    return box.hook("commit-gate", shell(ALL));
+  };
+  assertSilent(await attempt({ "lib.py": PYTHON.harmless["lib.py"] }, 100));
+  assert.deepEqual(places(await attempt(PYTHON.breaking, 600)), [PYTHON.caller]);
+}, POSIX);
 
 test("an old error stays old when its line is edited, or its file is renamed", async (box) => {
   mypyProject(box, { "legacy.py": 'a = 1\nb = 2\ncount: int = "many"\n' });

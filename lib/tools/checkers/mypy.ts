@@ -6,6 +6,7 @@ import { iniFile, tomlFile, valueAt } from "../documents.ts";
 import { configText } from "../locate.ts";
 import type { ProjectCommand } from "../project_commands.ts";
 import { type Checker, type CheckerJob, findingsIn, flagsMatching, type TypeFinding } from "./checker.ts";
+import { prepareCache } from "./mypy_cache.ts";
 
 const REPORTS = "junit-xml junit-format any-exprs-report cobertura-xml-report html-report linecount-report " +
   "linecoverage-report lineprecision-report txt-report xml-report xslt-html-report xslt-txt-report";
@@ -46,13 +47,14 @@ export const mypy: Checker = {
     const findings: TypeFinding[] = [];
     const runs = await argumentLists(job);
     if (runs.length === 0) return undefined;
+    const cacheFlags = await prepareCache(job);
     for (const [index, args] of runs.entries()) {
       const python = job.find("python");
       // A mypy that is installed apart from the project would not see the project's packages.
       const isApart = python && parentOf(python) !== parentOf(job.program) &&
         stat(`${parentOf(parentOf(python))}/pyvenv.cfg`);
       const environment = isApart ? ["--python-executable", python] : [];
-      const cache = ["--cache-dir", `${job.cache}/${index}`];
+      const cache = ["--cache-dir", `${job.cache}/${index}`, ...cacheFlags];
       const result = await job.run([job.program, ...args, ...environment, ...cache, ...OWN_FLAGS]);
       const errors = findingsIn(result.stdout, { pattern: ERROR, folder: job.folder });
       if (result.code !== 0 && errors.length === 0) throw failure(result);
