@@ -189,7 +189,7 @@ export function readCode(
         // A chain may go on in the next line.
         if (tokens[next] === "\n" && tokens[next + 1] === ".") next++;
         const close = { "(": ")", "[": "]", "{": name === "$ENV" ? "}" : "" }[tokens[next]];
-        const isTagged = language === "javascript" && tokens[next]?.[0] === "`";
+        const isTagged = language === "javascript" && tokens[next]?.[0] === "`" && isString(tokens[next]);
         if (name && isTagged) {
           return evaluate({ name, args: [string(tokens[next++])], called: true }) ?? UNKNOWN;
         }
