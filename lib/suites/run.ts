@@ -109,7 +109,8 @@ async function execute(
     if (seconds <= 0) throw new Overrun();
     const environment = { ...ENV, ...workplace.env, ...command.env, ...env };
     try {
-      return await run(argv, { cwd, env: environment, seconds, killOrphans: true, wholeOutput: true });
+      const wholeOutput = observation.reportsOnStdout;
+      return await run(argv, { cwd, env: environment, seconds, killOrphans: true, wholeOutput });
     } catch (error) {
       const isLate = error instanceof Unavailable && error.fault === "timeout";
       throw isLate ? new Overrun(observation.progress?.()) : error;

@@ -104,6 +104,8 @@ export interface Job {
 export interface Observation {
   readonly argv: readonly string[];
   readonly env?: Readonly<Record<string, string>>;
+  /** Its report is what it prints. Of any other runner's output, the end is enough. */
+  readonly reportsOnStdout?: boolean;
   /** Undefined where the runner left no report. */
   report(result: Result): RunReport | undefined;
   /** What a run that was cut off had found out. */

@@ -105,5 +105,6 @@ test("a test suite that floods its output still has its failure told", async (bo
     },
   });
   box.write({ "a.py": "x = 1\n" });
-  assert.match((await box.hook("commit-gate", COMMIT)).stderr, /FAILED test_last/);
+  const { stdout, stderr } = await box.hook("commit-gate", COMMIT);
+  assert.match(stderr, /FAILED test_last/, stdout);
 }, POSIX);

@@ -55,6 +55,7 @@ export const CARGO: Runner = {
         ...args.filter((arg) => !/^(--no-fail-fast|-q|--quiet)$/.test(arg)),
       ],
       env: { CARGO_TERM_COLOR: "never", CARGO_TERM_QUIET: "false", RUST_BACKTRACE: "0" },
+      reportsOnStdout: true,
       report: (result) => reportOf(result, job),
     };
   },

@@ -49,7 +49,11 @@ export const GO: Runner = {
   observe(job) {
     const [go, test, ...args] = job.command.argv;
     const packages = job.selection && packagesIn(job.selection.tests, job.folder);
-    return { argv: [go, test, "-json", ...packages ?? args], report: (result) => reportOf(result, job) };
+    return {
+      argv: [go, test, "-json", ...packages ?? args],
+      reportsOnStdout: true,
+      report: (result) => reportOf(result, job),
+    };
   },
 };
 
