@@ -31,6 +31,7 @@ export default async function fileGuard(context: Context<FileEvent>): Promise<Ou
 function effectsOf(event: Event<FileEvent>): OnFile[] {
   if (event.kind === "before-read") return [{ kind: "read", path: event.path }];
   if (event.kind === "before-edit") return event.edits.flatMap(effectsOfEdit);
+  if (event.showsNoLines) return [];
   // A glob that asks for `.env*` or `*.key` is as good as naming the file.
   const names = [".", ...event.globs.flatMap(secretsMatching)];
   return event.paths.flatMap((path) => names.map((name) => ({ kind: "read", path: absolute(path, name) })));

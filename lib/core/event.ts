@@ -90,7 +90,12 @@ export interface EventFields {
     readonly backgroundTaskId?: string;
   };
   "before-read": ToolCall & { readonly path: string };
-  "before-search": ToolCall & { readonly paths: readonly string[]; readonly globs: readonly string[] };
+  "before-search": ToolCall & {
+    readonly paths: readonly string[];
+    readonly globs: readonly string[];
+    /** It asks for the names of files or for counts, and for none of their lines. */
+    readonly showsNoLines?: boolean;
+  };
   /** After a read or a search. */
   "after-read": FinishedCall & { readonly path?: string };
   "before-edit": ToolCall & { readonly edits: readonly PlannedEdit[] };

@@ -47,6 +47,13 @@ guardTest("Grep is stopped when its path or its glob asks for a secret", async (
   assert.deepEqual(answers.map(({ decision }) => decision), [undefined, undefined, "deny", "deny", "deny"]);
 });
 
+guardTest("Grep may count the lines of a secret file, or name it", async (box) => {
+  const decisionFor = async (output_mode) =>
+    (await call(box, "Grep", { pattern: "KEY", path: ".env", output_mode })).decision;
+  const decisions = await Promise.all(["count", "files_with_matches", "content"].map(decisionFor));
+  assert.deepEqual(decisions, [undefined, undefined, "deny"]);
+});
+
 guardTest("settings that are a link are protected under their real name too", async (box) => {
   box.write({ "dotfiles/claude.json": "{}" });
   Deno.symlinkSync("../dotfiles/claude.json", box.at(".claude/settings.json"));

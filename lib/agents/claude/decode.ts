@@ -83,13 +83,18 @@ const DECODERS: Required<Decoders> = {
     path: resolvePath(received, inputOf(received, { file_path: text }).file_path),
   }),
   "before-search"(received) {
-    const { path, glob } = inputOf(received, { path: z.nullish(text), glob: z.nullish(text) });
+    const { path, glob, output_mode: mode } = inputOf(received, {
+      path: z.nullish(text),
+      glob: z.nullish(text),
+      output_mode: optionalText,
+    });
     // The client splits a glob at spaces, and at commas outside braces.
     const globs = glob?.split(/\s+/).flatMap((part) => (part.includes("{") ? part : part.split(","))) ?? [];
     return {
       callId: received.tool_use_id,
       paths: [resolvePath(received, path ?? ".")],
       globs: globs.filter(Boolean),
+      showsNoLines: mode === "count" || mode === "files_with_matches",
     };
   },
   "after-read"(received) {
