@@ -55,6 +55,8 @@ test("it checks what will be committed, and writes nothing", async (box) => {
     "git add a.py && git commit -m x": undefined,
     "git add -u && git commit -m x": "unstaged",
     "cd new && git add . && git commit -m x": "staged untracked",
+    "git update-index --add new/c.py && git commit -m x": "staged untracked",
+    "git update-index --assume-unchanged b.py && git commit -m x": "staged",
     "git add '*.py' ':!b.py' && git commit -m x": "untracked",
     "git restore --staged a.py && git commit --allow-empty -m x": undefined,
     "git rm -f a.py && git commit -m x": undefined,

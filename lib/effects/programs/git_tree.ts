@@ -121,6 +121,16 @@ function add(git: Git): Effect[] {
   ];
 }
 
+function updateIndex(git: Git): Effect[] {
+  const { here, has, operands: pathspecs } = git;
+  // What it takes from stdin or from git's objects cannot be foreseen.
+  if (has("stdin index-info cacheinfo g again")) return rewrites(git);
+  const onlyMarks = git.flags.some(({ name }) => /assume-unchanged|skip-worktree/.test(name));
+  if (onlyMarks || pathspecs.length === 0) return [];
+  if (has("force-remove")) return [{ kind: "unstage", ...here, pathspecs, drop: true }];
+  return [{ kind: "stage", ...here, pathspecs, trackedOnly: !has("add"), ignoredToo: true }];
+}
+
 function mv({ call, disk, operands, has }: Git): Effect[] {
   const sources = operands.slice(0, -1);
   const destination = operands.at(-1) ?? ".";
@@ -175,6 +185,7 @@ export const TREE_SUBCOMMANDS: Subcommands = {
   rm: ["", rm],
   mv: ["", mv],
   "add stage": ["chmod", add],
+  "update-index": ["chmod", updateIndex],
   commit: [
     "m message F file C c reuse-message reedit-message author date t template fixup squash trailer cleanup",
     commit,

@@ -169,6 +169,7 @@ export const LEAK_ROWS: readonly LeakRow[] = [
   variables("vercel", /\benv pull\b.* \/dev\/(stdout|stderr|fd\/[12])/, "vercel env pull /dev/stdout"),
   token("supabase", /^projects api-keys/, "supabase projects api-keys"),
   token("stripe", /^config --list/, "stripe config --list"),
+  variables("claude", /^mcp get\b/, "claude mcp get shop"),
   token("npm", /^token create/, "npm token create"),
   token("fly flyctl", /^(auth token|tokens create)/, "fly auth token"),
   token("npm pnpm yarn", withSecretName("^(config )?get"), "npm config get //host/:_authToken"),

@@ -13,6 +13,9 @@ const EMPTIES_TABLE = [
 /** How SQLAlchemy and Drizzle start a DELETE, which a filter has to follow. */
 const STARTS_DELETE = /^delete$|\b(db|tx)\.delete$/;
 
+/** How Knex empties the table that it was given, as in `knex("users").del()`, with no filter before or after. */
+const EMPTIES_NAMED_TABLE = /^(knex|db|trx)\.(del|truncate)$|^knex\.delete$/;
+
 /** How the clients of document and vector stores, and of AWS, drop a collection, a table or a database. */
 const DROPS_ONE = /\.((drop|delete|recreate)_?[cC]ollection|delete_(table|db_instance|db_cluster))$/;
 
@@ -35,6 +38,7 @@ export function queriesOf({ name, args, called, keywords, soleArgument, isChaine
   // `db.delete(user)` takes one row, and `db.delete(users)` a table.
   const isTable = (name === "delete" ? /^[A-Z][a-z]/ : /(s|Table)$/).test(soleArgument ?? "");
   if (STARTS_DELETE.test(name) && isTable && !isChained) return sql(`DELETE FROM ${soleArgument}`);
+  if (EMPTIES_NAMED_TABLE.test(name) && given.length === 0 && !isChained) return sql("DELETE FROM table");
   if (RUNS_SQL.test(name)) return given.slice(0, 1).flatMap(sql);
   if (/\.(drop_all|dropDatabase|drop_database)$/.test(name)) return sql("DROP ALL TABLES");
   if (DROPS_ONE.test(name)) return sql(`DROP TABLE ${given[0] ?? ""}`);
