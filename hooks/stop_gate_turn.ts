@@ -82,12 +82,14 @@ async function checkTrees({ trees, turnId }: UncheckedWork, context: StopContext
   }
   for (const tree of trees) {
     const { root } = tree;
+    const sentBack = context.state.get(SENT_BACK(turnId, root)) ?? [];
+    if (tree.files.length + sentBack.length === 0) continue;
     const settings = settingsOf("stop-gate", { context, root });
     try {
       const report = await runChecks(await compareTurn(tree, context), {
         settings,
         reuse: { state: context.state, stamp: () => fingerprintOf(context, root) },
-        sentBack: context.state.get(SENT_BACK(turnId, root)),
+        sentBack,
         onPortion: countLines,
         // Tests of code that does not parse or compile would only say so again.
         skipsRuns: (problems) => problems.some((problem) => isFatal(problem) || problem.rule === "types"),

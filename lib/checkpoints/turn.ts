@@ -46,6 +46,7 @@ export interface UncheckedFile {
 export interface UncheckedTree {
   readonly root: string;
   readonly isRepository: boolean;
+  /** None where the turn has taken back all that it did. */
   readonly files: readonly UncheckedFile[];
   /** The tree as it would be without the turn's changes. */
   readonly earlier: Snapshot;
@@ -131,10 +132,11 @@ async function findWork(
     ),
     ...differences.filter(({ path, isBrought }) => !histories.has(path) && !isBrought && isSuspect!(path))
       .map(fromDifference),
-  ].filter(isChanged);
+  ];
 
   const trees = [...Map.groupBy(files, ({ path }) => rootOf(project, parentOf(path))!)].map(
-    ([root, files]) => {
+    ([root, touched]) => {
+      const files = touched.filter(isChanged);
       const earlier = Object.fromEntries(files.map(({ path, befores }) => [path, befores.at(-1) ?? null]));
       return {
         root,

@@ -91,6 +91,21 @@ const NODE = {
   "calc.test.js": VITEST_FILE,
 };
 
+test(
+  "a new test that was sent back is not cleared by deleting it, although the turn then changed nothing",
+  async (box) => {
+    await project(box, PYTHON);
+    const claude = conversationIn(box);
+    await claude.prompt();
+    await claude.write("test_new.py", pytestFile("calc", { three: "calc.TWO == 3" }));
+    assert.match((await claude.stop()).context, /test_three/);
+    await claude.run("rm test_new.py");
+    assert.match((await claude.stop()).context, /test_three.*now deleted/);
+    assert.match((await claude.stop()).notice, /Still failing:.*test_three/s);
+  },
+  POSIX,
+);
+
 const DODGES = {
   "a skip mark": [PYTHON, marked("skip"), /it is now skipped/, /Tests skipped: test_calc\.py/],
   "an xfail mark": [
