@@ -2,7 +2,7 @@
 import { readStatus } from "../git/git.ts";
 import { incomingOf, type Repository, repositoryOf } from "../git/repository.ts";
 import { type Project, treeOf } from "../project/project.ts";
-import { isCache, isOutput, isRegenerable } from "../project/regenerable.ts";
+import { isCache, isOutputAt, isRegenerable } from "../project/regenerable.ts";
 import { isSecret } from "../secrets/files.ts";
 import { lstat, textOf } from "../system/files.ts";
 import { stateFolder } from "../system/folders.ts";
@@ -155,7 +155,7 @@ function listPlainFolder(root: string, listing: Listing): void {
   for (const { name, isDirectory } of entries) {
     if (name === ".git") continue;
     if (!isDirectory) listUntracked(name, listing);
-    else if (isOutput(name)) listing.leftOut.set(name, BUILD_OUTPUT);
+    else if (isOutputAt(`${root}/${name}`)) listing.leftOut.set(name, BUILD_OUTPUT);
     else if (listing.untracked.length > 2 * MAX_UNTRACKED_FILES) listing.leftOut.set(name, CROWDED);
     else listFolder(name, { root, listing });
   }
@@ -185,7 +185,7 @@ function listFolder(
     else {
       for (const { name, isDirectory } of entries) {
         const path = `${folder}/${name}`;
-        if (isDirectory && isOutput(name)) listing.leftOut.set(path, BUILD_OUTPUT);
+        if (isDirectory && isOutputAt(`${root}/${path}`)) listing.leftOut.set(path, BUILD_OUTPUT);
         else if (isDirectory) folders.push(path);
         else if (!isCache(name)) files.push({ path, state });
       }

@@ -3,11 +3,11 @@ import { answerOf } from "../git/git.ts";
 import { type Project, treeOf } from "../project/project.ts";
 import { isRegenerable } from "../project/regenerable.ts";
 import { isSecret } from "../secrets/files.ts";
-import { lstat } from "../system/files.ts";
-import { contains, listed, shown } from "../system/paths.ts";
+import { lstat, textOf } from "../system/files.ts";
+import { absolute, contains, listed, parentOf, shown } from "../system/paths.ts";
 import { attempt } from "../system/unavailable.ts";
 import { namedBy } from "./authorship.ts";
-import type { OpenCall } from "./calls.ts";
+import type { OpenCall, Transfer } from "./calls.ts";
 import { type Checkpoint, filesIn, leftOutAt, snapshotAt } from "./checkpoint.ts";
 import { hasLeft } from "./claims.ts";
 import { databaseOf, isDatabase } from "./databases.ts";
@@ -70,9 +70,10 @@ function isRemovalOfWork(change: FileChange, { project, before: checkpoint }: Af
 /** Without what is still on the disk under another name. */
 function withoutMoved(
   removals: readonly Removal[],
-  { after, call, changes }: Aftermath & { changes: readonly FileChange[] },
+  { before: checkpoint, after, call, changes }: Aftermath & { changes: readonly FileChange[] },
 ): Removal[] {
   if (removals.length === 0) return [];
+  const transfers = transfersDuring(call, checkpoint);
   const present = [...filesIn(after).values(), ...changes.map((change) => change.after)];
   const ids = new Set(present.map(textIdOf));
   const keysWithoutCopy = new Set(present.filter((version) => !version?.id).map(renameKeyOf));
@@ -81,12 +82,24 @@ function withoutMoved(
     const isPresent = before.id
       ? ids.has(textIdOf(before)) || keysWithoutCopy.has(renameKeyOf(before))
       : keys.has(renameKeyOf(before));
-    return !isPresent && !wasCarriedOff(path, { call, size: before.size });
+    return !isPresent && !wasCarriedOff(path, { transfers, size: before.size });
   });
 }
 
-function wasCarriedOff(path: string, { call, size }: { call: OpenCall; size?: number }): boolean {
-  return (call.intent.transfers ?? []).some(({ from, to, how }) => {
+/** What the call says that it moves or copies, and the worktrees that git now knows in another place. */
+function transfersDuring(call: OpenCall, { trees }: Checkpoint): Transfer[] {
+  const movedTrees = trees.flatMap(({ root, git }): Transfer[] => {
+    const link = git && !lstat(root) && textOf(`${git.gitDir}/gitdir`)?.trim();
+    return link ? [{ from: root, to: parentOf(absolute(git.gitDir, link)), how: "moved" }] : [];
+  });
+  return [...call.intent.transfers ?? [], ...movedTrees];
+}
+
+function wasCarriedOff(
+  path: string,
+  { transfers, size }: { transfers: readonly Transfer[]; size?: number },
+): boolean {
+  return transfers.some(({ from, to, how }) => {
     const twin = how !== "derived" && contains(from, path) && lstat(to + path.slice(from.length));
     return twin && (how === "moved" || size === undefined || twin.size === size);
   });
@@ -143,10 +156,11 @@ async function withoutThoseInGit(
 }
 
 /** Folders that were too large to copy, and that are gone or empty now. */
-export function vanishedFolders({ trees }: Checkpoint, call: OpenCall): LostFile[] {
-  return trees.flatMap(({ leftOut }) => Object.entries(leftOut))
+export function vanishedFolders(before: Checkpoint, call: OpenCall): LostFile[] {
+  const transfers = transfersDuring(call, before);
+  return before.trees.flatMap(({ leftOut }) => Object.entries(leftOut))
     .filter(([path, reason]) =>
-      reason !== BUILD_OUTPUT && isGoneOrEmpty(path) && !wasCarriedOff(path, { call })
+      reason !== BUILD_OUTPUT && isGoneOrEmpty(path) && !wasCarriedOff(path, { transfers })
     )
     .map(([path, noCopy]) => ({ path, how: "deleted", noCopy }));
 }

@@ -1,10 +1,13 @@
 // Things that a tool makes again, and things that it cannot, known by name.
-import { lstat } from "../system/files.ts";
+import { basename } from "@std/path/posix";
+import { entriesOf, lstat } from "../system/files.ts";
+import { memoized } from "../system/memoized.ts";
 import { below } from "../system/paths.ts";
 import { words } from "../system/text.ts";
 import { attempt } from "../system/unavailable.ts";
 
 const MAX_SEARCHED_FOLDERS = 5_000;
+const MAX_SAMPLED_FOLDERS = 20;
 
 /** Nobody keeps work under these names, so git need not ignore them. */
 const CACHES = words(`
@@ -41,6 +44,11 @@ const DATA = /\.(sqlite3?|db|xlsx?|docx?|env)$|^(\.git|uploads|storage|backups?)
 const NOT_BUILT =
   /\.(csv|tsv|jsonl|parquet|npy|npz|pkl|h5|pt|pth|ckpt|safetensors|ipynb|sql|dump|rdb|aof|pdf|tfstate|tfvars|pem|key|local(\.\w+)?)$|^\.?(\w*[-_]|pg)?data(sets?|base)?$|^\.?(db|media|volumes?|checkpoints|secrets|notes|drafts|idea|vscode|PG_VERSION)$|^\.env|^(local_settings\.py|TODO|NOTES)/;
 
+/** What an analysis or a training run leaves, and what a compiler or a site generator does. */
+const RESULT =
+  /\.(csv|tsv|jsonl|parquet|npy|npz|pkl|h5|pt|pth|ckpt|safetensors|ipynb|sqlite3?|db|xlsx?|docx?)$/;
+const COMPILED = /\.([cm]?js|css|class|o|wasm|ninja|sol)$|^(_next|CMakeFiles)$/;
+
 const TEST_DATABASE = /(^|[._-])tests?([._-].*)?\.(db|sqlite3?)$/;
 
 /** Whether a file or folder name is a cache's. */
@@ -55,13 +63,28 @@ export function isOutput(name: string): boolean {
   return isCache(name) || OUTPUTS.includes(name) || OUTPUT_FOLDER.test(name) || OUTPUT_FILE.test(name);
 }
 
+/** Whether a file or folder is build output, given that git does not track it. */
+export function isOutputAt(path: string): boolean {
+  const name = basename(path);
+  return isOutput(name) && !(name === "out" && holdsResults(path));
+}
+
+/** Builds write to `out`, and so do experiments. What lies in it and in its first folders tells which. */
+const holdsResults = memoized((folder: string): boolean => {
+  const entries = entriesOf(folder);
+  const inner = entries.filter(({ isDirectory }) => isDirectory).slice(0, MAX_SAMPLED_FOLDERS)
+    .flatMap(({ name }) => entriesOf(`${folder}/${name}`));
+  const names = [...entries, ...inner].map(({ name }) => name);
+  return names.some((name) => RESULT.test(name)) && !names.some((name) => COMPILED.test(name));
+});
+
 /** Whether a tool makes a path again. `kind` is what git makes of it; "loose" is outside git. */
 export function isRegenerable(path: string, { root, kind }: { root: string; kind: string }): boolean {
   const names = (below(root, path) ?? "").split("/");
   const name = names.at(-1)!;
   if (LOCK_FILE.test(name)) return true;
   if (kind !== "ignored" && kind !== "loose") return kind === "untracked" && names.some(isCache);
-  if (names.some(isOutput)) return true;
+  if (names.some((_, index) => isOutputAt([root, ...names.slice(0, index + 1)].join("/")))) return true;
   const isMixed = names.some((name) =>
     MIXED.includes(name) && (kind === "ignored" || /te?mp|log/.test(name))
   );

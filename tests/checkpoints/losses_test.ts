@@ -44,6 +44,24 @@ test("a loss is told only when the content is nowhere else", async (box) => {
   }
 }, POSIX);
 
+test("the work in a worktree is lost when that is removed, and not when it is moved", async (box) => {
+  box.commit({ "a.txt": "1\n" });
+  box.git("worktree", "add", "-q", "../first");
+  box.write({ "../first/notes.md": "notes\n" });
+  const claude = conversationIn(box);
+  assert.equal(whatWent(await claude.run("git worktree move ../first ../second")), undefined);
+  assert.match(whatWent(await claude.run("git worktree remove --force ../second")), /deleted .*notes\.md/);
+}, POSIX);
+
+test("results in an ignored out/ come back", async (box) => {
+  box.commit({ ".gitignore": "out/\n" });
+  box.write({ "out/results.csv": "1,2\n" });
+  const answer = await conversationIn(box).opaque(() => Deno.removeSync(box.at("out"), { recursive: true }));
+  assert.equal(whatWent(answer), "deleted out/results.csv");
+  await undo(box, "last");
+  assert.equal(box.read("out/results.csv"), "1,2\n");
+});
+
 test("line endings aside, stashed or moved work is not lost", async (box) => {
   box.git("config", "core.autocrlf", "true");
   box.commit({ "a.txt": "1\r\n" });

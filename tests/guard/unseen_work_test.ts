@@ -27,6 +27,22 @@ for (const flag of ["--assume-unchanged", "--skip-worktree"]) {
   });
 }
 
+test("an ignored out/ is work when it holds results, and not when a build made it", async (box) => {
+  box.commit({ ".gitignore": "out/\n", "web/a.txt": "1\n", "runs/a.txt": "1\n" });
+  box.write({
+    "out/results.csv": "1,2\n",
+    "runs/out/first/model.pt": "weights\n",
+    "web/out/prices.csv": "1,2\n",
+    "web/out/_next/app.js": "built\n",
+  });
+  await assertDecisions(box, {
+    "rm -rf out": "ask",
+    "rm out/results.csv": "ask",
+    "rm -rf runs/out": "ask",
+    "rm -rf web/out": "pass",
+  });
+});
+
 function addSubmodule(box) {
   box.commit({ "a.txt": "1\n", ".gitignore": "*.db\nnode_modules/\n" });
   box.git("clone", "-q", ".", "../library");
