@@ -183,6 +183,12 @@ editCases("data files", {
     path: "a.yaml",
     text: "{{- if .A }}\na: 1\n{{- end }}\n",
   },
+  "a tag in a block of text makes no template": {
+    files: { "a.yaml": "run: |\n  docker ps\n\n  docker ps --format {{.ID}}\nb: [1]\n" },
+    path: "a.yaml",
+    text: "run: |\n  docker ps\n\n  docker ps --format {{.ID}}\nb: [1\n",
+    error: /syntax/,
+  },
   "TOML that no longer parses is reported": {
     files: { "pyproject.toml": "[a]\n" },
     path: "pyproject.toml",

@@ -37,6 +37,11 @@ editCases("without ruff", {
     error: /F821/,
     commit: /F821/,
   },
+  "ExceptionGroup passes under 3.9 where the code asks for the version": {
+    files: { "pyproject.toml": '[project]\nrequires-python = ">=3.9"\n' },
+    text: "import sys\n\nif sys.version_info >= (3, 11):\n    print(ExceptionGroup)\n",
+    commit: "",
+  },
   "syntax is judged for the project's Python": {
     files: { "setup.cfg": "[options]\npython_requires = >=3.8\n" },
     text: "match 1:\n    case 1:\n        pass\n",

@@ -11,6 +11,9 @@ interface ParseFault extends Position {
 /** The parser takes about a second for each. */
 const MAX_YAML_MB = 2;
 
+/** The text after `run: |` in YAML. A tag in it, as in `docker ps --format {{.ID}}`, breaks no syntax. */
+const BLOCK_SCALAR = /(?<=[:-] +[|>][+-]?\r?\n)( +).*(?:\r?\n(?:\1.*|$))*/gm;
+
 /** JSON files whose readers also accept a trailing comma. */
 const LENIENT_JSON =
   /\.jsonc$|\/\.(vscode|devcontainer|zed)\/|\/([jt]sconfig[^/]*|\.?devcontainer|deno|turbo|api-extractor|tslint|typedoc|wrangler|renovate|pyrightconfig|appsettings[^/]*|launchSettings|\.(babel|swc|eslint|oxlint|oxfmt)rc)\.json$/;
@@ -63,7 +66,7 @@ export const parser: Driver = {
   lint: (sources, { row }) =>
     Promise.all(sources.map(async (source): Promise<Finding[]> => {
       const fault = await PARSERS[row.name](source);
-      if (!fault || isTemplate(source)) return [];
+      if (!fault || isTemplate({ ...source, text: source.text.replace(BLOCK_SCALAR, "") })) return [];
       return [{
         ...fault,
         endLine: fault.line,

@@ -57,7 +57,7 @@ export const ruff: Driver = {
       : await withFiles(sources.map(encoded), { tool, readOnly: true, work });
     return await Promise.all(sources.map(async (source, index) => {
       const findings = findingsOf(diagnostics[index], { tool, source });
-      if (!tool.configured) return await unchosenFindings(findings, source.path);
+      if (!tool.configured) return await unchosenFindings(findings, source);
       return await withImportOrder(await underPinnedDefaults(findings, { tool, path: source.path }), source);
     }));
   },
