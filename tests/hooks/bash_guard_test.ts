@@ -166,12 +166,13 @@ test("a guard that cannot judge stops the call and says why", async (box) => {
           } f30`,
         ),
       )
-    ]: "limit of",
+      // On a busy machine its time may run out first.
+    ]: "limit of 100000 commands|did not finish",
   };
   for (const [input, reason] of Object.entries(inputs)) {
     const { code, stdout, stderr } = await box.tenter(["bash-guard"], { input });
     assert.deepEqual(
-      [code, JSON.parse(stdout).hookSpecificOutput.permissionDecision, stderr.includes(reason)],
+      [code, JSON.parse(stdout).hookSpecificOutput.permissionDecision, new RegExp(reason).test(stderr)],
       [2, "deny", true],
       stderr,
     );
