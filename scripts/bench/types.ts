@@ -83,8 +83,9 @@ export async function types(): Promise<void> {
         ...files,
         ...Object.fromEntries(modules),
       });
-      let value = 1;
-      const edit = () => box.write(Object.fromEntries([module(MODULES, ++value)]));
+      let edits = 10;
+      // Each edit changes the file's size. mypy would overlook one that does not, within the same second.
+      const edit = () => box.write(Object.fromEntries([module(MODULES, ++edits * 10 ** (edits % 3))]));
       await compare(`A clean type check with ${name}, ${MODULES} modules`, {
         box,
         rounds: 7,

@@ -72,15 +72,23 @@ function read({ text, dialect, cwd }: ShellCommand, scripts: Omit<ScriptAccess, 
     .map(({ call, effects }) => ({ call, effects: effects.flatMap(onMatches) }));
 }
 
+/** The steps of commands that turned out to run no script. The hooks of one event all ask about the same one. */
+const scriptless = new WeakMap<ShellCommand, Step[]>();
+
 /** Every call that a command's own text may make, in order, with its effects. */
 export function stepsOf(command: ShellCommand): Step[] {
-  return read(command, { textOf: () => undefined, loaded: () => undefined });
+  return scriptless.get(command) ?? read(command, { textOf: () => undefined, loaded: () => undefined });
 }
 
 /** The same, with the calls of the package scripts, recipes and script files that it would run. */
 export async function stepsWithScripts(command: ShellCommand): Promise<Step[]> {
   const loaded = new Map<string, unknown>();
-  const textOf = memoized((path: string) => scriptTextOf(path, command.cwd));
+  let hasReadScript = false;
+  const textOf = memoized((path: string) => {
+    const text = scriptTextOf(path, command.cwd);
+    hasReadScript ||= text !== undefined;
+    return text;
+  });
   // Reading is synchronous, so it starts again once what it missed has been loaded.
   for (;;) {
     const missing = new Map<string, () => Promise<unknown>>();
@@ -91,6 +99,7 @@ export async function stepsWithScripts(command: ShellCommand): Promise<Step[]> {
         return loaded.get(key) as T | undefined;
       },
     });
+    if (!hasReadScript && loaded.size + missing.size === 0) scriptless.set(command, steps);
     if (missing.size === 0) return steps;
     await Promise.all([...missing].map(async ([key, load]) => loaded.set(key, await load())));
   }
