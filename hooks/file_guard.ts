@@ -5,7 +5,7 @@ import type { Event, PlannedEdit } from "../lib/core/event.ts";
 import type { Context } from "../lib/core/hook.ts";
 import type { Outcome } from "../lib/core/outcome.ts";
 import type { OnFile } from "../lib/effects/effect.ts";
-import { judgeFileEffects } from "../lib/guard/guard.ts";
+import { judgeFileEffects } from "../lib/guard/file_tools.ts";
 import { askInDoubt, refusal } from "../lib/guard/refusal.ts";
 import { secretsMatching } from "../lib/secrets/files.ts";
 import { absolute } from "../lib/system/paths.ts";

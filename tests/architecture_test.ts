@@ -94,3 +94,15 @@ Deno.test("no hook loads a parser of config files before it needs one", () => {
     assert.deepEqual([...reached].filter((name) => /^(yaml|smol-toml)$/.test(name)), [], start);
   }
 });
+
+Deno.test("the hooks around a file tool load no shell parser", () => {
+  const eager = Map.groupBy(IMPORTS.filter(({ typeOnly, lazy }) => !typeOnly && !lazy), ({ path }) => path);
+  const reached = new Set([
+    "main.ts",
+    "hooks/file_guard.ts",
+    "hooks/checkpoint.ts",
+    "hooks/edit_pipeline.ts",
+  ]);
+  for (const path of reached) for (const { target } of eager.get(path) ?? []) reached.add(target);
+  assert.deepEqual(["lib/guard/judge.ts", "unbash"].map((name) => reached.has(name)), [true, false]);
+});

@@ -63,7 +63,7 @@ async function diffOf(
     return note(`Not text: ${from?.size ?? 0} bytes become ${to?.size ?? 0}.`);
   }
 
-  const { structuredPatch } = await import("diff");
+  const { structuredPatch } = await import("diff/lib/patch/create.js");
   // Whole texts are masked, since a hunk may hold only the middle of a key.
   const options = { context: 3, maxEditLength: from && to ? MAX_CHANGED_LINES : Infinity };
   const patch = structuredPatch("", "", mask(old), mask(text), "", "", options);

@@ -1,4 +1,5 @@
-import { diffArrays } from "diff";
+// The package's index would bring its patch and word code along, which every edit would wait for.
+import { diffArrays } from "diff/lib/diff/array.js";
 import { linesOf } from "../system/text.ts";
 
 /** An exact comparison takes time with the square of this. */

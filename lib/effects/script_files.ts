@@ -72,3 +72,9 @@ async function isCommitted({ file, part }: ScriptSource): Promise<boolean> {
 export async function isAsInHead({ source }: Call): Promise<boolean> {
   return source !== undefined && await isCommitted(source);
 }
+
+/** Whether a program runs the code of another language. */
+export function isInterpreter(program: string): boolean {
+  return /^(python|pypy|py|node|nodejs|tsx|ts-node|ts-node-esm|esno|jiti|vite-node|babel-node|deno|bun|perl|ruby|php)$/
+    .test(program);
+}

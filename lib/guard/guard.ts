@@ -1,17 +1,12 @@
-// The entry to this folder: a command's steps or a file tool's effects in, violations out.
+// The guard for shell commands: a command's steps in, violations out.
 import type { Configs } from "../config/config.ts";
-import type { OnFile, Step } from "../effects/effect.ts";
+import type { Step } from "../effects/effect.ts";
 import { recordedContext } from "./authorship.ts";
-import { judge, strictestFirst, type Violation } from "./judge.ts";
+import { judge, type Violation } from "./judge.ts";
 import { policyOf } from "./policy.ts";
-import type { World } from "./rule.ts";
-import { FILE_RULES } from "./rules/files.ts";
+import type { Surroundings } from "./rule.ts";
 import { RULES } from "./rules/rules.ts";
-import { SECRET_RULES } from "./rules/secrets.ts";
-import { SELF_RULES } from "./rules/self.ts";
 import { withUndoEffects } from "./undo_effects.ts";
-
-type Surroundings = Omit<World, "policy" | "earlier" | "calls">;
 
 /** The rules that a shell command breaks, strictest first. */
 export async function judgeSteps(steps: readonly Step[], surroundings: Surroundings): Promise<Violation[]> {
@@ -22,30 +17,6 @@ export async function judgeSteps(steps: readonly Step[], surroundings: Surroundi
     rules: RULES,
     policy: policyOf(surroundings.configs, "bash-guard"),
   });
-}
-
-/**
- * The rules about secrets, protected paths and hook settings that a file tool breaks, strictest first. Config can
- * exclude a file from them, but for the rule that keeps a mask from replacing a real value.
- */
-export async function judgeFileEffects(
-  { guarded, excluded }: { guarded: readonly OnFile[]; excluded: readonly OnFile[] },
-  surroundings: Surroundings,
-): Promise<Violation[]> {
-  const world = { ...surroundings, policy: policyOf(surroundings.configs, "file-guard") };
-  const rules = [...SECRET_RULES, ...SELF_RULES];
-  // A patch can also delete a file, or rename one over another, and is then judged as `rm` and `mv` are.
-  const removals = guarded.filter((effect) =>
-    effect.kind === "delete" || (effect.kind === "write" && effect.from)
-  );
-  return strictestFirst([
-    ...await judge([{ effects: guarded }], { ...world, rules }),
-    ...await judge([{ effects: removals }], { ...world, rules: FILE_RULES }),
-    ...await judge([{ effects: excluded }], {
-      ...world,
-      rules: rules.filter(({ id }) => id === "secret.mask"),
-    }),
-  ]);
 }
 
 /** A message for each rule id that config names and no rule has. */

@@ -1,8 +1,7 @@
 // Where a violation becomes words: for Claude and the person, and for the log.
 import type { Outcome } from "../core/outcome.ts";
 import { named } from "../effects/places.ts";
-import { isInterpreter } from "../effects/programs/shells.ts";
-import { wayTo } from "../effects/script_files.ts";
+import { isInterpreter, wayTo } from "../effects/script_files.ts";
 import { readable } from "../shell/markers.ts";
 import type { Call } from "../shell/scope.ts";
 import { counted, oneLine } from "../system/text.ts";

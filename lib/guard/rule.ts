@@ -63,3 +63,6 @@ export interface Rule {
   readonly stops: readonly string[];
   readonly passes: readonly string[];
 }
+
+/** What a hook knows of the world before anything is judged. */
+export type Surroundings = Omit<World, "policy" | "earlier" | "calls">;

@@ -64,3 +64,9 @@ function nameMatcher(patterns: readonly string[]): (name: string) => boolean {
   const expression = new RegExp(`^(?:${sources.join("|")})$`, "i");
   return (name) => expression.test(name);
 }
+
+/** Whether a name alone says that its variable holds a secret. */
+export function hasSecretName(name: string): boolean {
+  return kindOfName(name) === "secret" ||
+    /^(\w+_)?(DATABASE|DB|POSTGRES|MYSQL|MONGO(DB)?|REDIS)_(UR[IL]|DSN)$/.test(name);
+}

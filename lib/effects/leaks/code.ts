@@ -2,7 +2,7 @@
 import { type Call, hostPath } from "../../shell/scope.ts";
 import { textOf } from "../../system/files.ts";
 import type { Disk } from "../effect.ts";
-import { isInterpreter } from "../programs/shells.ts";
+import { isInterpreter } from "../script_files.ts";
 import { environmentListing, fileListing } from "./listings.ts";
 import { marksIn } from "./marks.ts";
 import { isLoaded, printedVariable } from "./variables.ts";

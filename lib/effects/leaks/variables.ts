@@ -1,6 +1,6 @@
 // Which variables hold secrets at a call, and how they get there.
 import { type NamedValue, secretsOf, variablesIn } from "../../secrets/known_values.ts";
-import { kindOfName } from "../../secrets/names.ts";
+import { hasSecretName, kindOfName } from "../../secrets/names.ts";
 import { isKnown, UNKNOWN } from "../../shell/markers.ts";
 import { assigned, bound, type Call, type Scope } from "../../shell/scope.ts";
 import { memoized } from "../../system/memoized.ts";
@@ -29,12 +29,6 @@ export function isLoaded({ parent }: Call): boolean {
   if (!parent) return false;
   return LOADER.test(parent.program) || parent.args.some((arg) => arg.startsWith("--env-file")) ||
     isLoaded(parent);
-}
-
-/** Whether a name alone says that its variable holds a secret. */
-export function hasSecretName(name: string): boolean {
-  return kindOfName(name) === "secret" ||
-    /^(\w+_)?(DATABASE|DB|POSTGRES|MYSQL|MONGO(DB)?|REDIS)_(UR[IL]|DSN)$/.test(name);
 }
 
 function isSecretVariable(variable: NamedValue): boolean {

@@ -4,7 +4,7 @@ import { asBash } from "../../shell/powershell.ts";
 import { memoized } from "../../system/memoized.ts";
 import { words } from "../../system/text.ts";
 import type { Program, ScriptAccess, Step } from "../effect.ts";
-import { scriptTextOf } from "../script_files.ts";
+import { isInterpreter, scriptTextOf } from "../script_files.ts";
 import { onMatches } from "../selection.ts";
 import { isControl, type ShellText, trace } from "../trace.ts";
 import { ARCHIVE_PROGRAMS } from "./archives.ts";
@@ -19,7 +19,7 @@ import { INTERPRETER_PROGRAMS, SCRIPT_FILE, scriptFile } from "./interpreters.ts
 import { PACKAGE_PROGRAMS } from "./packages.ts";
 import { RECIPE_PROGRAMS } from "./recipes.ts";
 import { REMOTE_PROGRAMS } from "./remote.ts";
-import { isInterpreter, SHELL_PROGRAMS, startsScript } from "./shells.ts";
+import { SHELL_PROGRAMS, startsScript } from "./shells.ts";
 import { TASK_RUNNER_PROGRAMS } from "./task_runners.ts";
 import { TEXT_PROGRAMS } from "./text.ts";
 import { TRANSFER_PROGRAMS } from "./transfers.ts";

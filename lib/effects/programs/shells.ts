@@ -3,13 +3,8 @@ import { DOWNLOADED, isKnown, UNKNOWN } from "../../shell/markers.ts";
 import { optionsOf } from "../../shell/options.ts";
 import { bound, type Call, hostPath, type Scope, type ScriptSource } from "../../shell/scope.ts";
 import type { Control, Disk, Program, Programs, ScriptAccess } from "../effect.ts";
+import { isInterpreter } from "../script_files.ts";
 import { pipedFileIn } from "./text.ts";
-
-/** Whether a program runs the code of another language. */
-export function isInterpreter(program: string): boolean {
-  return /^(python|pypy|py|node|nodejs|tsx|ts-node|ts-node-esm|esno|jiti|vite-node|babel-node|deno|bun|perl|ruby|php)$/
-    .test(program);
-}
 
 /** A script's text. One that was typed has no `source`. */
 export interface ScriptText {

@@ -1,6 +1,5 @@
 // Rules that keep secrets out of the model's sight, and masks out of files.
 import type { EffectOf } from "../../effects/effect.ts";
-import { hasSecretName } from "../../effects/leaks/variables.ts";
 import { resolved } from "../../effects/places.ts";
 import { gitSubcommandOf } from "../../effects/read_only.ts";
 import { isAsInHead } from "../../effects/script_files.ts";
@@ -10,6 +9,7 @@ import { isClosed } from "../../secrets/closed_files.ts";
 import { isDoubtful, isEnvFile, isInStateFolder, isSecret, secretBehind } from "../../secrets/files.ts";
 import { secretsOf, variablesIn } from "../../secrets/known_values.ts";
 import { maskerFor, maskNamesIn, maskOf } from "../../secrets/masker.ts";
+import { hasSecretName } from "../../secrets/names.ts";
 import { isRandom } from "../../secrets/values.ts";
 import { isKnown, REMOTE } from "../../shell/markers.ts";
 import type { Call } from "../../shell/scope.ts";
