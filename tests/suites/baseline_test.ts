@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { djangoFolder } from "../../scripts/tools/suites.ts";
 import { POSIX, snapshot, test } from "../support/test.ts";
-import { assertCheck, manifest, marker, must, putOnPath, pytestFile } from "./support.ts";
+import { assertCheck, check, manifest, marker, must, putOnPath, pytestFile } from "./support.ts";
 
 const SAME = { "calc.py": "TWO = 1 + 1\n" };
 const BROKEN = { "calc.py": "TWO = 3\n" };
@@ -233,3 +233,22 @@ test("a command that installs and removes packages in the copy does not reach th
   assert.ok(box.exists(`${box.top}/synced`));
   assert.deepEqual(snapshot(box.at(".venv")), before);
 }, POSIX);
+
+test("when a unittest module no longer loads, only the failing files run on the earlier tree", async (box) => {
+  const testCase = (body) => `import unittest\n\n\nclass T(unittest.TestCase):\n${body}\n`;
+  const slow = `    def test_slow(self):
+        open(${JSON.stringify(`${box.top}/runs`)}, "a").write("x")
+        __import__("time").sleep(2)`;
+  const many = Array.from({ length: 9 }, (_, i) => `    def test_${i}(self):\n        pass`);
+  box.commit({
+    "calc.py": "TWO = 2\n",
+    "test_calc.py": `from calc import TWO\n${testCase("    def test_two(self):\n        assert TWO")}`,
+    "test_old.py": testCase("    @classmethod\n    def setUpClass(cls):\n        1 / 0\n" + many[0]),
+    "test_slow.py": testCase([slow, ...many].join("\n")),
+  });
+  box.write({ "calc.py": "THREE = 3\n" });
+  const { result, text } = await check(box);
+  assert.match(text, /test_calc .*cannot import name 'TWO'/);
+  assert.doesNotMatch(text, /ZeroDivisionError/);
+  assert.deepEqual([result, box.read(`${box.top}/runs`)], ["problems", "x"]);
+});

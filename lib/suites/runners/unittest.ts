@@ -18,7 +18,20 @@ const NO_TESTS_EXIT = 5;
 
 /** Neither runner has machine output, so this listens to their results, and then runs its arguments as Python would. */
 const DRIVER = String.raw`
-import atexit, runpy, traceback, unittest
+import atexit, re, runpy, traceback, unittest
+
+
+def file_of_module(name):
+    return getattr(sys.modules.get(name), "__file__", None)
+
+
+def file_of_stand_in(name, text):
+    # As in "setUpClass (module.Class)" and "setUpModule (module)".
+    step, _, owner = name.rstrip(")").partition(" (")
+    if owner:
+        return file_of_module(owner.rpartition(".")[0] if step.endswith("Class") else owner)
+    ending = os.sep + name.replace(".", os.sep) + ".py"
+    return next((file for file in re.findall(r'File "(.+)", line', text) if file.endswith(ending)), None)
 
 
 def report_case(test, status, error=None):
@@ -29,7 +42,7 @@ def report_case(test, status, error=None):
     name = test.id()
     if is_stand_in:
         name = getattr(test, "_testMethodName", name)
-    file = None if is_stand_in else getattr(sys.modules.get(module), "__file__", None)
+    file = file_of_stand_in(name, text) if is_stand_in else file_of_module(module)
     in_set_up = status == "failed" and (is_stand_in or ", in setUp\n" in text)
     report(name=name, file=file and os.path.abspath(file), status=status, inSetUp=in_set_up, text=text)
 
