@@ -152,8 +152,7 @@ function runnerFor(call: Call, { frame, text, globbed }: Site): Runner {
     },
     atExit(script) {
       frame.process.traps.push((ends) => {
-        // Variables that a part of a pipeline set are gone from those states.
-        for (const scope of distinct(ends.length > 0 && !frame.concurrent ? ends : [call.scope])) {
+        for (const scope of distinct(ends.length > 0 ? ends : [call.scope])) {
           walkScript(script, { ...scope, opaque: true }, childFrame({}));
         }
       });

@@ -50,7 +50,7 @@ function walkNode(node: ShellNode, scope: Scope, frame: Frame): Flow {
       return sequence(node.commands, scope, frame);
     case "Statement":
       if (!node.background) return walk(node.command, scope, frame);
-      walk(node.command, scope, { ...frame, concurrent: true });
+      inOwnProcess({ ...frame, concurrent: true }, (frame) => walk(node.command, scope, frame));
       return succeeding(scope);
     case "AndOr":
       return andOr(node, scope, frame);
@@ -172,14 +172,8 @@ function pipeline({ commands, prefixes }: Pipeline, scope: Scope, frame: Frame):
   for (const [index, command] of commands.entries()) {
     const isLast = index === commands.length - 1;
     const stdout = isLast ? frame.stdout : emptyStream();
-    walk(command, scope, {
-      ...frame,
-      stdin,
-      stdout,
-      shown: isLast && frame.shown,
-      concurrent: true,
-      pipeStart,
-    });
+    const part = { ...frame, stdin, stdout, shown: isLast && frame.shown, concurrent: true, pipeStart };
+    inOwnProcess(part, (frame) => walk(command, scope, frame));
     stdin = stdout;
   }
   return eitherWay(scope);
