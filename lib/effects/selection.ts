@@ -1,7 +1,7 @@
 // What `find` would match. A selection travels through the shell as one marked word, and the disk is searched
 // only when something destructive is done to it.
 import { basename } from "@std/path/posix";
-import { secretsMatching } from "../secrets/files.ts";
+import { isDoubtful, secretsMatching } from "../secrets/files.ts";
 import { listFolder } from "../shell/globs.ts";
 import { SELECTED, UNKNOWN } from "../shell/markers.ts";
 import { checkTime } from "../system/deadline.ts";
@@ -53,7 +53,8 @@ export function onMatches(effect: Effect): Effect[] {
   if (effect.kind === "read") {
     // A search is worth making only if it is shallow or looks for a secret's name.
     const [secret] = namesIn(tests).flatMap(secretsMatching);
-    const matches = secret || tests.includes("-maxdepth")
+    const seeksDoubtful = namesIn(tests).some((name) => isDoubtful(`/${name.replaceAll("*", "a")}`));
+    const matches = secret || seeksDoubtful || tests.includes("-maxdepth")
       ? matchesOf(effect.path) ?? [`${root}/${secret}`]
       : [root];
     return matches.map((path) => ({ ...effect, path }));

@@ -20,6 +20,9 @@ const ENVIRONMENT =
 const PARSED_FILE =
   /dotenv_values\((?:["']([^"']+)["'])?\)(?![.[])|require\(["']dotenv["']\)\.config\(\)(?:\.parsed)?(?![.?[])/;
 
+/** A loop over all of such a file, with the name that it gives to the values. */
+const LOOP_OVER_FILE = /\bfor \w+, ?(\w+) in (?:dotenv\.)?dotenv_values\((?:["']([^"']+)["'])?\)\.items\(\):/;
+
 /** What may stand before or after a value that is only tested, measured or cut short. */
 const TESTED_BEFORE =
   /(\b(bool|len|list|sorted|keys|Boolean|typeof|if|in|not|defined|length|isset|empty)[ (]+|!)$/;
@@ -66,6 +69,13 @@ export function printedByCode(call: Call, disk: Disk): string {
   const mayBeSet = /dotenv|--env-file/.test(`${code} ${call.args.join(" ")}`);
   const loopsOverAll = /environ\.items\(\)|entries\(process\.env\)/.test(code) &&
     !/\bif\b|filter|len/.test(code);
+  const loopedFile = LOOP_OVER_FILE.exec(code);
+  if (
+    loopedFile &&
+    printed.some((expression) => new RegExp(`(^|[,{+] ?)${loopedFile[1]}[,})]`).test(expression))
+  ) {
+    return fileListing(hostPath(call.scope, loopedFile[2] ?? ".env"));
+  }
   if (printed.length > 0 && loopsOverAll) {
     return environmentListing(call.scope, { isLoaded: mayBeSet || isLoaded(call) });
   }

@@ -121,6 +121,12 @@ function add(git: Git): Effect[] {
   ];
 }
 
+function checkoutIndex(git: Git): Effect[] {
+  const isForced = git.has("f force") || (git.has("u") && git.has("reset"));
+  // With a prefix, it exports the files to another folder.
+  return discardsAll(git, isForced && git.values("prefix").length === 0);
+}
+
 function updateIndex(git: Git): Effect[] {
   const { here, has, operands: pathspecs } = git;
   // What it takes from stdin or from git's objects cannot be foreseen.
@@ -191,8 +197,8 @@ export const TREE_SUBCOMMANDS: Subcommands = {
     commit,
   ],
   "read-tree checkout-index": [
-    "",
-    (git) => discardsAll(git, git.has("f force") || (git.has("u") && git.has("reset"))),
+    "prefix",
+    checkoutIndex,
   ],
   submodule: ["", submodule],
   "cherry-pick": [

@@ -182,6 +182,7 @@ export const LEAK_ROWS: readonly LeakRow[] = [
   variables("pulumi", /--show-secrets/, "pulumi config --show-secrets"),
   variables("direnv", /^(export|dump)\b/, "direnv export bash"),
   variables("systemctl tmux", /\bshow-?env(ironment)?$/, "systemctl --user show-environment"),
+  variables("make gmake", /(^| )(-[nqrR]*p[nqrR]*|--print-data-base)( |$)/, "make -pn"),
   variables("ps", /^(\w*e\w*|.*-\w*E\w*)( |$)/, "ps eww"),
 ];
 

@@ -16,6 +16,7 @@ import { FORMATTER_PROGRAMS } from "./formatters.ts";
 import { GENERATOR_PROGRAMS } from "./generators.ts";
 import { GIT_PROGRAMS } from "./git.ts";
 import { INTERPRETER_PROGRAMS, SCRIPT_FILE, scriptFile } from "./interpreters.ts";
+import { byOutputFlags } from "./output_flags.ts";
 import { PACKAGE_PROGRAMS } from "./packages.ts";
 import { RECIPE_PROGRAMS } from "./recipes.ts";
 import { REMOTE_PROGRAMS } from "./remote.ts";
@@ -60,7 +61,8 @@ const rowsFor = memoized((name: string): Program[] => {
 const anyProgram: Program = (call, disk, scripts) => {
   const script = startsScript(call, disk, scripts);
   if (script.length > 0) return script;
-  const results = rowsFor(call.program).flatMap((row) => row(call, disk, scripts));
+  const known = rowsFor(call.program).flatMap((row) => row(call, disk, scripts));
+  const results = known.length > 0 ? known : byOutputFlags(call, disk, scripts);
   // Flags after an interpreter's code are the code's own, and a command that is started judges its own flags.
   const doesNothing = results.length > 0 && !isInterpreter(call.program) && isDryRunOrHelp(call.args);
   return doesNothing ? results.filter(isControl) : results;

@@ -94,12 +94,15 @@ export const CLOUD_RULES: readonly Rule[] = [
     summary: "It destroys infrastructure or stored data",
     instead: "Show the plan or a dry run, and let the person apply it",
     commands: { ...INFRASTRUCTURE, ...CLUSTERS, ...PROVIDERS, ...STORAGE },
+    // There, "delete" is what the resource is protected from.
+    unless: ({ args }) => args.includes("enable-protection"),
     stops: ["terraform destroy", "terraform -chdir=infra destroy -auto-approve"],
     passes: [
       "terraform plan -destroy",
       "kubectl delete pod web-1",
       "aws s3 rb help",
       "kubectl auth can-i delete ns",
+      "hcloud server enable-protection db delete",
       "aws s3 rm s3://b/k --dryrun",
       "rclone sync -n dist drive:site",
     ],

@@ -35,7 +35,7 @@ const MIGRATION_TOOLS = {
   "prisma db push --force-reset|--accept-data-loss": "npx prisma db push --force-reset",
   "drizzle-kit push --force": "npx drizzle-kit push --force",
   "alembic|flask ... downgrade base !--sql": "alembic downgrade base",
-  "sequelize|sequelize-cli|typeorm|mikro-orm|payload ... db:drop|db:migrate:undo:all|schema:drop|(schema|migration|migrate):(fresh|refresh|reset)":
+  "sequelize|sequelize-cli|typeorm|mikro-orm|payload ... db:drop|db:migrate:undo:all|schema:drop|(schema|migration|migrate):(fresh|refresh|reset) !--dump":
     "npx typeorm schema:drop",
   "knex migrate:rollback --all": "npx knex migrate:rollback --all",
   "supabase db reset": "supabase db reset --linked",
@@ -45,7 +45,8 @@ const MIGRATION_TOOLS = {
   "atlas schema clean": "atlas schema clean -u postgres://db/shop",
   "flyway ... clean": "flyway clean",
   "liquibase ... drop-?[aA]ll": "liquibase drop-all",
-  "dbmate|goose|migrate ... drop|reset": "dbmate drop",
+  "dbmate|goose|migrate|graphile-migrate ... drop|reset": "dbmate drop",
+  "sqlite-utils drop-table": "sqlite-utils drop-table shop.db orders",
   "goose ... down-to 0": "goose down-to 0",
   "npm|pnpm|yarn|bun|make|just ... db[:_-](drop|reset|wipe)": "npm run db:reset",
 };

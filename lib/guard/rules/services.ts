@@ -28,6 +28,9 @@ function lossOfRequest({ program, args, stdin }: Call): MaybeLoss {
     return (isRemote || addresses.some((address) => DATABASE_PORT.test(address))) &&
       { reason: "it sends a DELETE request" };
   }
+  const emptiesIndex = addresses.some((address) => address.includes("/_delete_by_query")) &&
+    [...args, stdin].some((text) => text.includes("match_all"));
+  if (emptiesIndex) return { reason: "it deletes every document of an index" };
   return isRemote && [...args, stdin].some((text) => DELETING_MUTATION.test(text)) &&
     { reason: "it sends a mutation that deletes" };
 }
