@@ -67,6 +67,7 @@ export function gates(): Promise<void> {
       contenders: [
         { name: "200 changed files", argv: commitGate, prepare: commit(few) },
         { name: "2,000 changed files", argv: commitGate, prepare: commit(many) },
+        { name: "tenter check on all 2,200", argv: [BINARY, "check"], prints: /2200 changed/ },
       ],
     });
 
@@ -81,6 +82,27 @@ export function gates(): Promise<void> {
       contenders: [
         { name: "200 changed files", argv: stopGate, prepare: stop(few), prints: /200 files changed/ },
         { name: "2,000 changed files", argv: stopGate, prepare: stop(many), prints: /2000 files changed/ },
+      ],
+    });
+  });
+}
+
+export function undo(): Promise<void> {
+  return staged(async ({ box }) => {
+    box.commit();
+    const afterLossOf = (count: number) => async () => {
+      const names = Array.from({ length: count }, (_, i) => `drafts/${i}.txt`);
+      box.write(Object.fromEntries(names.map((name) => [name, `${name}\n`.repeat(200)])));
+      await playTurn(box, () => Deno.removeSync(box.at("drafts"), { recursive: true }));
+      return {};
+    };
+    const argv = [BINARY, "undo", "last"];
+    await compare("Undo", {
+      box,
+      rounds: 5,
+      contenders: [
+        { name: "1,000 deleted files", argv, prepare: afterLossOf(1_000), prints: /restored/ },
+        { name: "the list of steps", argv: [BINARY, "undo"], prints: /generate/ },
       ],
     });
   });
@@ -184,6 +206,7 @@ export function others(): Promise<void> {
         },
         command("--help", /Usage/),
         command("explain ls", /Verdict/),
+        command("tests", /pytest/),
         command("install --with related-tests", /registered/),
         command("uninstall --dry-run", /Would remove/),
         { ...command("log --summary", /^10000/), name: "tenter log --summary, 10,000 entries" },

@@ -4,7 +4,7 @@ import { must } from "../workspace.ts";
 import { checkpoints } from "./checkpoints.ts";
 import { day } from "./day.ts";
 import { nativeFormatters, python, typescript } from "./edits.ts";
-import { dataFiles, gates, largeRepository, others } from "./gates.ts";
+import { dataFiles, gates, largeRepository, others, undo } from "./gates.ts";
 import { guards } from "./guards.ts";
 import { secrets } from "./secrets.ts";
 import { types } from "./types.ts";
@@ -13,6 +13,7 @@ const PARTS = {
   day,
   guards,
   checkpoints,
+  undo,
   secrets,
   python,
   typescript,
