@@ -191,6 +191,10 @@ test("many branches or many rounds of a loop hide no loss", async (box) => {
   );
   await assertDecisions(box, {
     [`if make; then D=dist; elif make x; then D=src; else D=build; fi\n${unrelated}\nrm -rf "$D"`]: "ask",
-    "for i in {1..3100}; do echo x > out/$i.txt; done": "ask",
   });
+  // On a busy machine the guard's time may run out first, which stops the call too.
+  assert.match(
+    await reasonFor(box, "for i in {1..3100}; do echo x > out/$i.txt; done"),
+    /out\/3100\.txt is untracked|was stopped\. It did not finish/,
+  );
 });

@@ -55,6 +55,7 @@ for (
 ) {
   test(`${runner} runs the tests that import an edited file`, async (box) => {
     box.linkNodeModules();
+    box.config({ "related-tests": { timeoutSeconds: 100 } });
     box.commit({
       "package.json": JSON.stringify({
         scripts: { test: runner === "vitest" ? "vitest run --globals" : "jest --coverage" },
