@@ -5,6 +5,7 @@ import { hostPath } from "../../shell/scope.ts";
 import { textOf } from "../../system/files.ts";
 import type { Control, Effect } from "../effect.ts";
 import { copies, reads } from "./build.ts";
+import { overwritesAllIn } from "./find.ts";
 import { appliesCommits, bringsCommits, type Git, rewrites, type Subcommands } from "./git_call.ts";
 
 /** Throws away every change, staged or not, if `forced` holds. */
@@ -123,8 +124,11 @@ function add(git: Git): Effect[] {
 
 function checkoutIndex(git: Git): Effect[] {
   const isForced = git.has("f force") || (git.has("u") && git.has("reset"));
-  // With a prefix, it exports the files to another folder.
-  return discardsAll(git, isForced && git.values("prefix").length === 0);
+  const prefix = git.values("prefix").at(-1);
+  if (!isForced || !prefix) return discardsAll(git, isForced);
+  // A prefix counts from the root, and may lead to any folder, the working tree itself included.
+  const root = repositoryOf(git.here.cwd)?.root ?? git.here.cwd;
+  return overwritesAllIn(git.call, hostPath({ ...git.call.scope, cwd: root }, prefix));
 }
 
 function updateIndex(git: Git): Effect[] {
